@@ -1,0 +1,96 @@
+//! The `validate` interface: sends each object to the rules that know its kind.
+
+use kubeverdict_macros::contract;
+use serde::{Deserialize, Serialize};
+
+use crate::object::{Document, Fault, InputError, Locator, Report, Source, manifests};
+use crate::systems::katib;
+use crate::validate::{Cluster, Judgement, ObjectIndex, Request, Wanted, metadata};
+
+/// What a [`Checker`] knows about the cluster.
+#[contract]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CheckerSetup {
+    /// Objects that rules may look up, such as Namespaces and ConfigMaps. What is not here is unchecked, not absent.
+    pub context: Vec<Source>,
+    /// Stored objects. An object is judged as an update when one here has its group, kind, namespace and name.
+    pub old: Vec<Source>,
+}
+
+/// How a [`Checker`] judges.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct CheckOptions {
+    /// Where objects that name no namespace go.
+    pub namespace: Option<String>,
+}
+
+/// Judges manifests. Build it once, and share it between threads.
+#[derive(Debug, Default)]
+pub struct Checker {
+    context: ObjectIndex,
+    old: ObjectIndex,
+    namespace: Option<String>,
+}
+
+impl Checker {
+    /// Reads what is known about the cluster.
+    ///
+    /// # Errors
+    /// If a source of `setup` cannot be read.
+    pub fn new(setup: &CheckerSetup, options: &CheckOptions) -> Result<Self, InputError> {
+        Ok(Self {
+            context: ObjectIndex::read(&setup.context)?,
+            old: ObjectIndex::read(&setup.old)?,
+            namespace: options.namespace.clone(),
+        })
+    }
+
+    /// One judgement for each object or unreadable document of `source`, in order. Each object is its own request.
+    /// A source with no object at all is rejected, as kubectl rejects it.
+    pub fn check(&self, source: &Source) -> Vec<Judgement> {
+        let locator = Locator::new(source);
+        let cluster = Cluster::new(&self.context, self.default_namespace(), source);
+        let unreadable = |fault: Fault| Judgement::unreadable(&source.name, fault.into_finding(&locator));
+        let mut judgements: Vec<_> = manifests(&source.text)
+            .map(|manifest| manifest.map_or_else(unreadable, |manifest| self.judge(&manifest, &cluster, &locator)))
+            .collect();
+        if judgements.is_empty() {
+            judgements.push(unreadable(Fault::empty()));
+        }
+        judgements
+    }
+
+    fn judge(&self, manifest: &Document, cluster: &Cluster<'_>, locator: &Locator<'_>) -> Judgement {
+        let object = manifest.tree.root();
+        let mut report = Report::default();
+        if metadata::check_envelope(object, &mut report) {
+            let old = self.old.find(Wanted::like(object), self.default_namespace());
+            let namespace = Some(object.namespace()).filter(|name| !name.is_empty()).or(self.namespace.as_deref());
+            apply_rules(Request { object, old, namespace, cluster }, &mut report);
+        }
+        let effect = report.effect();
+        let mut findings = report.finish(locator);
+        findings.extend(manifest.losses.iter().map(|loss| loss.finding(locator)));
+        Judgement::of(object, &locator.source().name, effect, findings)
+    }
+
+    fn default_namespace(&self) -> &str {
+        self.namespace.as_deref().unwrap_or("default")
+    }
+}
+
+fn apply_rules(request: Request<'_>, report: &mut Report) {
+    let object = request.object;
+    if katib::is_experiment(object) {
+        katib::check_experiment(request, report);
+    } else {
+        let message = format!("there are no rules for {} in {}", object.kind(), object.api_version());
+        report
+            .unknown(object.get("kind"), "unknown-kind", message)
+            .help("ask a cluster: kubectl create --dry-run=server -f FILE");
+    }
+}

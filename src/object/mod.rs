@@ -1,0 +1,34 @@
+//! What every question shares: reading objects with their positions, and reporting on them.
+
+mod encoding;
+mod error;
+mod finding;
+mod identity;
+pub(crate) mod limits;
+mod node;
+mod options;
+mod read;
+mod report;
+mod serialize;
+mod snapshot;
+mod source;
+#[cfg(test)]
+pub(crate) mod testing;
+mod time;
+mod tree;
+pub(crate) mod wording;
+
+pub use error::InputError;
+pub use finding::{Finding, Severity};
+pub use identity::ObjectId;
+pub use options::options_from_json;
+pub use source::Source;
+
+pub(crate) use node::{Node, Value};
+pub(crate) use read::{Document, Fault, documents, manifests};
+pub(crate) use report::{Cause, Effect, Report};
+pub(crate) use serialize::serialize_embedded;
+pub(crate) use snapshot::{Located, Snapshot};
+pub(crate) use source::{Locator, Span};
+pub(crate) use time::Timestamp;
+pub(crate) use tree::{NodeId, Tree};

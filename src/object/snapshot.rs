@@ -1,0 +1,40 @@
+//! All the objects of several sources, for questions that look at them together.
+
+use super::{Document, InputError, Node, Source, manifests};
+
+/// An object, with the source that its positions are in.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Located<'a> {
+    pub(crate) source: &'a Source,
+    pub(crate) object: Node<'a>,
+}
+
+impl Located<'_> {
+    /// An error that points at `node`, a part of this object.
+    pub(crate) fn error(self, node: Node<'_>, code: &str, message: impl Into<String>) -> InputError {
+        InputError::new(code, message).at(self.source, node.place())
+    }
+}
+
+/// Objects that must all be readable: an answer drawn from the rest could be wrong without showing it.
+#[derive(Debug)]
+pub(crate) struct Snapshot<'a> {
+    documents: Vec<(&'a Source, Document)>,
+}
+
+impl<'a> Snapshot<'a> {
+    pub(crate) fn read(sources: &'a [Source]) -> Result<Self, InputError> {
+        let mut documents = Vec::new();
+        for source in sources {
+            for manifest in manifests(&source.text) {
+                documents.push((source, manifest.map_err(|fault| fault.into_error(source))?));
+            }
+        }
+        Ok(Self { documents })
+    }
+
+    /// Every object, in the order of the input.
+    pub(crate) fn objects(&self) -> impl Iterator<Item = Located<'_>> {
+        self.documents.iter().map(|(source, document)| Located { source, object: document.tree.root() })
+    }
+}

@@ -1,0 +1,3 @@
+//! What we know about one system each.
+
+pub(crate) mod katib;

@@ -1,0 +1,24 @@
+//! Will the cluster accept it, and will it then work?
+
+mod cluster;
+mod judgement;
+pub(crate) mod metadata;
+pub(crate) mod names;
+
+pub use judgement::{Judgement, Verdict};
+
+pub(crate) use cluster::{Cluster, ObjectIndex, Wanted};
+
+use crate::object::Node;
+
+/// One create or update, as a rule sees it.
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    /// The object as submitted. It is the root of its tree.
+    pub(crate) object: Node<'a>,
+    /// The stored object, on an update. It may not have been defaulted, and its positions are in another source.
+    pub(crate) old: Option<Node<'a>>,
+    /// The namespace that the object goes to, if it or the caller names one.
+    pub(crate) namespace: Option<&'a str>,
+    pub(crate) cluster: &'a Cluster<'a>,
+}
