@@ -1,6 +1,6 @@
 //! All the objects of several sources, for questions that look at them together.
 
-use super::{Document, InputError, Node, Source, manifests};
+use super::{Document, Fault, InputError, Node, Source, manifests};
 
 /// An object, with the source that its positions are in.
 #[derive(Debug, Clone, Copy)]
@@ -23,12 +23,16 @@ pub(crate) struct Snapshot<'a> {
 }
 
 impl<'a> Snapshot<'a> {
+    /// Sources that hold no object at all are an error. No sources are an empty snapshot.
     pub(crate) fn read(sources: &'a [Source]) -> Result<Self, InputError> {
         let mut documents = Vec::new();
         for source in sources {
             for manifest in manifests(&source.text) {
                 documents.push((source, manifest.map_err(|fault| fault.into_error(source))?));
             }
+        }
+        if let ([source, ..], []) = (sources, documents.as_slice()) {
+            return Err(Fault::empty().into_error(source));
         }
         Ok(Self { documents })
     }

@@ -23,6 +23,12 @@ impl Timestamp {
         })
     }
 
+    /// Saturates at the last second that RFC 3339 can write.
+    pub(crate) fn after(self, seconds: i64) -> Self {
+        const END_OF_9999: i64 = 253_402_300_799;
+        Self(self.0.saturating_add(seconds).min(END_OF_9999))
+    }
+
     pub(crate) fn seconds_since(self, earlier: Self) -> i64 {
         self.0 - earlier.0
     }

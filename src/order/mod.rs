@@ -1,0 +1,6 @@
+//! In what order is it safe to apply or delete, and why is this stuck?
+
+mod namespace;
+mod resources;
+
+pub use namespace::{Condition, NamespacePass, NamespacePassOptions, NamespaceRequest, Wait, namespace_pass};

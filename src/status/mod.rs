@@ -1,0 +1,9 @@
+//! Is it working, here and across all my clusters?
+
+pub(crate) mod federated;
+mod outcome;
+pub(crate) mod reports;
+
+pub(crate) use outcome::Outcome;
+pub use outcome::PlacementFailure;
+pub use reports::Member;
