@@ -1,1 +1,80 @@
-fn main() {}
+//! The `kubeverdict` program: reads files, asks the core, and renders its answers.
+
+mod commands;
+mod engine;
+mod input;
+mod output;
+mod render;
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use chrono::{DateTime, Utc};
+use clap::{Parser, Subcommand};
+
+use crate::commands::{Answer, Context, check, merge, order};
+use crate::output::Format;
+
+/// Verdicts on Kubernetes objects: is it working across my clusters, what order is safe, and will it be accepted?
+#[derive(Parser)]
+#[command(
+    name = "kubeverdict",
+    version,
+    after_help = "Exit status: 0, the answer is good; 1, the answer is bad; 2, the command could not run."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+
+    /// How to print the answer
+    #[arg(short, long, global = true, value_name = "FORMAT", default_value = "text", help_heading = "Global options")]
+    output: Format,
+
+    /// Use this RFC 3339 time in place of the clock
+    #[arg(long, global = true, value_name = "TIME", value_parser = parse_time, help_heading = "Global options")]
+    now: Option<DateTime<Utc>>,
+
+    /// Answer through this WebAssembly component, in wasmtime
+    #[arg(long, global = true, value_name = "FILE", env = "KUBEVERDICT_MODULE", help_heading = "Global options")]
+    module: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Arguments),
+    Merge(merge::Arguments),
+    #[command(subcommand)]
+    Order(order::Command),
+}
+
+fn main() -> ExitCode {
+    match run(Arguments::parse()) {
+        Ok(Answer::Good) => ExitCode::SUCCESS,
+        Ok(Answer::Bad) => ExitCode::FAILURE,
+        Err(error) => {
+            // A reader such as `head` has seen enough.
+            if error.downcast_ref::<std::io::Error>().is_none_or(|error| error.kind() != ErrorKind::BrokenPipe) {
+                render::fatal(&error);
+            }
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(arguments: Arguments) -> Result<Answer> {
+    let context =
+        Context { engine: engine::choose(arguments.module.as_deref())?, format: arguments.output, now: arguments.now };
+    match arguments.command {
+        Command::Check(arguments) => check::run(arguments, &context),
+        Command::Merge(arguments) => merge::run(arguments, &context),
+        Command::Order(command) => order::run(command, &context),
+    }
+}
+
+fn parse_time(text: &str) -> Result<DateTime<Utc>, String> {
+    let time =
+        DateTime::parse_from_rfc3339(text).map_err(|_| "expected an RFC 3339 time such as 2026-01-01T00:00:00Z")?;
+    Ok(time.to_utc())
+}

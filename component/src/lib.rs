@@ -1,1 +1,62 @@
+//! The core as a WebAssembly component. Every WIT type is the core's own, so a mismatch fails to compile.
+#![allow(unsafe_code, reason = "the exports that wit-bindgen generates")]
 
+use ::kubeverdict::{self as core, InputError, options_from_json};
+use exports::kubeverdict::core::{order, status, validate};
+
+wit_bindgen::generate!({
+    path: "../wit",
+    with: {
+        "kubeverdict:core/types@1.0.0/finding": ::kubeverdict::Finding,
+        "kubeverdict:core/types@1.0.0/input-error": ::kubeverdict::InputError,
+        "kubeverdict:core/types@1.0.0/object-id": ::kubeverdict::ObjectId,
+        "kubeverdict:core/types@1.0.0/severity": ::kubeverdict::Severity,
+        "kubeverdict:core/types@1.0.0/source": ::kubeverdict::Source,
+
+        "kubeverdict:core/status@1.0.0/member": ::kubeverdict::Member,
+        "kubeverdict:core/status@1.0.0/merge-request": ::kubeverdict::MergeRequest,
+        "kubeverdict:core/status@1.0.0/merged": ::kubeverdict::Merged,
+
+        "kubeverdict:core/order@1.0.0/condition": ::kubeverdict::Condition,
+        "kubeverdict:core/order@1.0.0/namespace-pass": ::kubeverdict::NamespacePass,
+        "kubeverdict:core/order@1.0.0/namespace-request": ::kubeverdict::NamespaceRequest,
+        "kubeverdict:core/order@1.0.0/wait": ::kubeverdict::Wait,
+
+        "kubeverdict:core/validate@1.0.0/checker-setup": ::kubeverdict::CheckerSetup,
+        "kubeverdict:core/validate@1.0.0/judgement": ::kubeverdict::Judgement,
+        "kubeverdict:core/validate@1.0.0/verdict": ::kubeverdict::Verdict,
+    },
+});
+
+struct Component;
+
+export!(Component);
+
+impl status::Guest for Component {
+    fn merge(request: core::MergeRequest, options: String) -> Result<core::Merged, InputError> {
+        core::merge(&request, &options_from_json(&options)?)
+    }
+}
+
+impl order::Guest for Component {
+    fn next_namespace_pass(
+        request: core::NamespaceRequest,
+        options: String,
+    ) -> Result<core::NamespacePass, InputError> {
+        core::next_namespace_pass(&request, &options_from_json(&options)?)
+    }
+}
+
+impl validate::Guest for Component {
+    type Checker = core::Checker;
+}
+
+impl validate::GuestChecker for core::Checker {
+    fn create(setup: core::CheckerSetup, options: String) -> Result<validate::Checker, InputError> {
+        Self::new(&setup, &options_from_json(&options)?).map(validate::Checker::new)
+    }
+
+    fn check(&self, source: core::Source) -> Vec<core::Judgement> {
+        Self::check(self, &source)
+    }
+}

@@ -6,7 +6,7 @@ mod tests;
 use kubeverdict_macros::contract;
 use serde::{Deserialize, Serialize};
 
-use crate::object::{Finding, InputError, Located, Severity, Snapshot, Source, Timestamp, Tree};
+use crate::object::{Finding, InputError, Severity, Snapshot, Source, Timestamp, Tree};
 use crate::status::federated::{self, Entry, Pass};
 use crate::status::reports::{ClusterReport, Reports};
 use crate::status::{Member, PlacementFailure};
@@ -65,7 +65,7 @@ pub struct Merged {
 pub fn merge(request: &MergeRequest, options: &MergeOptions) -> Result<Merged, InputError> {
     let now = Timestamp::argument("now", &request.now)?;
     let templates = Snapshot::read(std::slice::from_ref(&request.template))?;
-    let template = only_object(&templates)?.object;
+    let template = templates.only("the template")?.object;
     let inputs = Reports::read(request.reports.as_ref(), &request.members, template)?;
     let mut reports = inputs.sorted()?;
     if options.failure.is_some_and(PlacementFailure::clears_clusters) {
@@ -95,17 +95,6 @@ pub fn merge(request: &MergeRequest, options: &MergeOptions) -> Result<Merged, I
         retry: options.failure.is_none() && reports.iter().any(|report| report.outcome.retries),
         findings: reports.iter().filter_map(complaint).collect(),
     })
-}
-
-fn only_object<'a>(snapshot: &'a Snapshot<'_>) -> Result<Located<'a>, InputError> {
-    let mut objects = snapshot.objects();
-    match (objects.next(), objects.next()) {
-        (Some(only), None) => Ok(only),
-        (_, Some(second)) => {
-            Err(second.error(second.object, "too-many-objects", "the template must be a single object"))
-        }
-        (None, None) => Err(InputError::new("empty", "there is no template")),
-    }
 }
 
 fn complaint(report: &ClusterReport<'_>) -> Option<Finding> {

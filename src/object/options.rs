@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 
 use super::InputError;
 
-/// Reads a call's options from the JSON text that WIT carries. Empty text means the defaults.
+/// Reads a call's options from the JSON text that WIT carries. Empty text or `null` means the defaults.
 ///
 /// # Errors
 /// `invalid-options`, if the text is not JSON or holds an option that the call does not have.
@@ -12,5 +12,7 @@ pub fn options_from_json<T: DeserializeOwned + Default>(json: &str) -> Result<T,
     if json.trim().is_empty() {
         return Ok(T::default());
     }
-    serde_json::from_str(json).map_err(|error| InputError::new("invalid-options", format!("invalid options: {error}")))
+    serde_json::from_str(json)
+        .map(Option::unwrap_or_default)
+        .map_err(|error| InputError::new("invalid-options", format!("invalid options: {error}")))
 }

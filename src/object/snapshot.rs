@@ -37,6 +37,18 @@ impl<'a> Snapshot<'a> {
         Ok(Self { documents })
     }
 
+    /// The one object of a source that `what` names in messages.
+    pub(crate) fn only(&self, what: &str) -> Result<Located<'_>, InputError> {
+        let mut objects = self.objects();
+        match (objects.next(), objects.next()) {
+            (Some(only), None) => Ok(only),
+            (_, Some(second)) => {
+                Err(second.error(second.object, "too-many-objects", format!("{what} must be one object")))
+            }
+            (None, None) => Err(InputError::new("empty", format!("{what} is missing"))),
+        }
+    }
+
     /// Every object, in the order of the input.
     pub(crate) fn objects(&self) -> impl Iterator<Item = Located<'_>> {
         self.documents.iter().map(|(source, document)| Located { source, object: document.tree.root() })

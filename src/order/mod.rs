@@ -3,4 +3,4 @@
 mod namespace;
 mod resources;
 
-pub use namespace::{Condition, NamespacePass, NamespacePassOptions, NamespaceRequest, Wait, namespace_pass};
+pub use namespace::{Condition, NamespacePass, NamespacePassOptions, NamespaceRequest, Wait, next_namespace_pass};

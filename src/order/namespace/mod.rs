@@ -9,5 +9,5 @@ mod tests;
 
 pub use conditions::Condition;
 pub use contents::NamespaceRequest;
-pub use pass::{NamespacePass, NamespacePassOptions, namespace_pass};
+pub use pass::{NamespacePass, NamespacePassOptions, next_namespace_pass};
 pub use sweep::Wait;

@@ -65,7 +65,10 @@ pub struct NamespacePass {
 ///
 /// # Errors
 /// If the snapshot cannot be read or lacks the Namespace, or `now` is not a time.
-pub fn namespace_pass(request: &NamespaceRequest, options: &NamespacePassOptions) -> Result<NamespacePass, InputError> {
+pub fn next_namespace_pass(
+    request: &NamespaceRequest,
+    options: &NamespacePassOptions,
+) -> Result<NamespacePass, InputError> {
     let now = Timestamp::argument("now", &request.now)?;
     let snapshot = Snapshot::read(&request.snapshot)?;
     let contents = Contents::of(&request.namespace, &snapshot)?;

@@ -23,7 +23,7 @@ fn request(objects: &[&str], seconds: u32) -> NamespaceRequest {
 }
 
 fn pass_with(objects: &[&str], options: &str) -> NamespacePass {
-    namespace_pass(&request(objects, 5), &crate::options_from_json(options).unwrap()).unwrap()
+    next_namespace_pass(&request(objects, 5), &crate::options_from_json(options).unwrap()).unwrap()
 }
 
 fn pass(objects: &[&str]) -> NamespacePass {
@@ -93,8 +93,9 @@ fn an_overdue_pod_is_an_error_unless_another_has_a_finalizer() {
 #[test]
 fn the_grace_estimate_does_not_count_down() {
     let pod = running_pod("name: web, deletionTimestamp: '2026-01-01T10:00:45Z', deletionGracePeriodSeconds: 40", 40);
-    let retry =
-        |seconds| namespace_pass(&request(&[NAMESPACE, &pod], seconds), &Default::default()).unwrap().retry_after_ms;
+    let retry = |seconds| {
+        next_namespace_pass(&request(&[NAMESPACE, &pod], seconds), &Default::default()).unwrap().retry_after_ms
+    };
     assert_eq!([6, 39, 40].map(retry), [Some(21_000), Some(21_000), Some(5)]);
 }
 
@@ -158,7 +159,7 @@ fn a_time_moves_only_with_its_status() {
     let first = pass(&[NAMESPACE, &held]);
     let stored =
         NAMESPACE.replace("spec:", &format!("status: {{conditions: {}}}, spec:", serde_json::json!(first.conditions)));
-    let later = |objects: &[&str]| namespace_pass(&request(objects, 30), &Default::default()).unwrap();
+    let later = |objects: &[&str]| next_namespace_pass(&request(objects, 30), &Default::default()).unwrap();
     assert!(first.write && !later(&[&stored, &held]).write);
     let released = later(&[&stored]);
     let seconds: Vec<_> =
@@ -195,7 +196,8 @@ fn an_earlier_failure_that_was_not_supplied_is_unchecked() {
 
 #[test]
 fn unusable_input_is_an_error_with_its_place() {
-    let error = |objects: &[&str]| namespace_pass(&request(objects, 0), &Default::default()).unwrap_err().to_string();
+    let error =
+        |objects: &[&str]| next_namespace_pass(&request(objects, 0), &Default::default()).unwrap_err().to_string();
     assert_eq!(
         error(&[&NAMESPACE.replace("shop", "shops")]),
         r#"the input has no Namespace "shop"; did you mean "shops"?"#

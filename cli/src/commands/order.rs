@@ -1,0 +1,102 @@
+//! `kubeverdict order`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use kubeverdict::{NamespacePass, NamespacePassOptions, NamespaceRequest, Wait};
+
+use super::{Answer, Context};
+use crate::input;
+use crate::render::{self, BAD, HEADING, Table, inert, paint};
+
+/// Say in what order things happen
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    Namespace(NamespaceArguments),
+}
+
+/// Show the next pass of a namespace's deletion
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  kubeverdict order namespace shop -f snapshot.yaml --delete-error 'pods=denied by policy'"
+)]
+pub(crate) struct NamespaceArguments {
+    /// The namespace's name
+    name: String,
+
+    /// The Namespace, everything in it, and any CRDs and APIServices: files, folders, or - for standard input
+    #[arg(short = 'f', long = "filename", required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// A resource (pods, jobs.batch) that cannot be deleted or listed, with the server's message
+    #[arg(long, value_name = "RESOURCE=MESSAGE", value_parser = input::pair)]
+    delete_error: Vec<(String, String)>,
+
+    /// An API that discovery cannot reach, optionally with the server's message
+    #[arg(long, value_name = "GROUP/VERSION[=MESSAGE]")]
+    undiscovered: Vec<String>,
+
+    /// Any other error from discovery
+    #[arg(long, value_name = "MESSAGE")]
+    discovery_error: Option<String>,
+
+    /// How many passes in a row have failed, for the back-off
+    #[arg(long, value_name = "COUNT", default_value_t = 0)]
+    failed_passes: u32,
+}
+
+pub(crate) fn run(Command::Namespace(arguments): Command, context: &Context) -> Result<Answer> {
+    let snapshot = input::read_all(&arguments.paths)?;
+    let request = NamespaceRequest { namespace: arguments.name, snapshot, now: context.now() };
+    let mut options = NamespacePassOptions::default();
+    options.delete_errors.extend(arguments.delete_error);
+    for api in arguments.undiscovered {
+        let (api, message) = input::pair(&api).unwrap_or((api, String::new()));
+        options.undiscovered_groups.insert(api, message);
+    }
+    options.discovery_error = arguments.discovery_error;
+    options.failed_passes = arguments.failed_passes;
+    let pass = context.engine.next_namespace_pass(&request, &options)?;
+    context.format.print(&pass, |out| describe(&pass, out))?;
+    Ok(Answer::good_if(!pass.held))
+}
+
+fn describe(pass: &NamespacePass, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{}", paint(HEADING, &pass.summary))?;
+    if let Some(milliseconds) = pass.retry_after_ms {
+        writeln!(out, "The next pass is due in {:?}.", Duration::from_millis(milliseconds))?;
+    }
+    if !pass.delete.is_empty() {
+        writeln!(out, "\n{}", paint(HEADING, "DELETE NOW"))?;
+        for object in &pass.delete {
+            writeln!(out, "{}/{}", inert(&object.kind), inert(&object.name))?;
+        }
+    }
+    let mut waits = Table::new(["WAIT FOR", "WHY"]);
+    for wait in &pass.wait_for {
+        waits.row([&format!("{}/{}", wait.object.kind, wait.object.name), &why(wait)]);
+    }
+    let mut conditions = Table::new(["CONDITION", "STATUS", "MESSAGE"]);
+    for condition in &pass.conditions {
+        let style = if condition.status == "True" { BAD } else { Default::default() };
+        conditions.styled_row(style, [&condition.condition_type, &condition.status, &condition.message]);
+    }
+    waits.print_below(out)?;
+    conditions.print_below(out)?;
+    render::findings(&pass.findings, out)
+}
+
+fn why(wait: &Wait) -> String {
+    let until = wait.until.as_deref().unwrap_or_default();
+    let cause = match wait.cause.as_str() {
+        "grace-period" => Some(format!("its grace period, until {until}")),
+        "overdue" => Some(format!("its kubelet, overdue since {until}")),
+        "delete-failed" => Some("the delete fails".to_owned()),
+        "finalizers" => None,
+        other => Some(other.to_owned()),
+    };
+    let finalizers = wait.finalizers.iter().map(|finalizer| format!("the finalizer {finalizer}"));
+    cause.into_iter().chain(finalizers).collect::<Vec<_>>().join("; ")
+}

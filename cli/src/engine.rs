@@ -1,0 +1,68 @@
+//! The core, linked in or loaded as a component. Commands cannot tell which.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use kubeverdict::{
+    CheckOptions, CheckerSetup, Judgement, MergeOptions, MergeRequest, Merged, NamespacePass, NamespacePassOptions,
+    NamespaceRequest, Source,
+};
+use kubeverdict_host::{Config, Module};
+
+pub(crate) type Check = Box<dyn Fn(&Source) -> Result<Vec<Judgement>> + Sync>;
+
+pub(crate) trait Engine: Sync {
+    fn merge(&self, request: &MergeRequest, options: &MergeOptions) -> Result<Merged>;
+    fn next_namespace_pass(&self, request: &NamespaceRequest, options: &NamespacePassOptions) -> Result<NamespacePass>;
+    fn checker(&self, setup: CheckerSetup, options: &CheckOptions) -> Result<Check>;
+}
+
+pub(crate) fn choose(module: Option<&Path>) -> Result<Box<dyn Engine>> {
+    let Some(path) = module else { return Ok(Box::new(Native)) };
+    // Generous, so that a file that works natively works here too.
+    let config = Config::default().memory_limit(u32::MAX as usize).deadline(Duration::from_secs(300));
+    let config = match cache_folder() {
+        Some(folder) => config.cache_in(folder),
+        None => config,
+    };
+    Ok(Box::new(Module::from_file(path, &config).with_context(|| format!("--module {}", path.display()))?))
+}
+
+fn cache_folder() -> Option<PathBuf> {
+    let chosen = env::var_os("XDG_CACHE_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    Some(chosen.or_else(|| Some(env::home_dir()?.join(".cache")))?.join("kubeverdict/compiled"))
+}
+
+struct Native;
+
+impl Engine for Native {
+    fn merge(&self, request: &MergeRequest, options: &MergeOptions) -> Result<Merged> {
+        Ok(kubeverdict::merge(request, options)?)
+    }
+
+    fn next_namespace_pass(&self, request: &NamespaceRequest, options: &NamespacePassOptions) -> Result<NamespacePass> {
+        Ok(kubeverdict::next_namespace_pass(request, options)?)
+    }
+
+    fn checker(&self, setup: CheckerSetup, options: &CheckOptions) -> Result<Check> {
+        let checker = kubeverdict::Checker::new(&setup, options)?;
+        Ok(Box::new(move |source| Ok(checker.check(source))))
+    }
+}
+
+impl Engine for Module {
+    fn merge(&self, request: &MergeRequest, options: &MergeOptions) -> Result<Merged> {
+        Ok(self.merge(request, options)?)
+    }
+
+    fn next_namespace_pass(&self, request: &NamespaceRequest, options: &NamespacePassOptions) -> Result<NamespacePass> {
+        Ok(self.next_namespace_pass(request, options)?)
+    }
+
+    fn checker(&self, setup: CheckerSetup, options: &CheckOptions) -> Result<Check> {
+        let checker = self.checker(setup, options)?;
+        Ok(Box::new(move |source| checker.check(source).with_context(|| source.name.clone())))
+    }
+}

@@ -1,0 +1,66 @@
+//! The calls of `wit/`, with the core's names and types.
+
+use std::sync::Arc;
+
+use kubeverdict::{
+    CheckOptions, CheckerSetup, Judgement, MergeOptions, MergeRequest, Merged, NamespacePass, NamespacePassOptions,
+    NamespaceRequest, Source,
+};
+
+use crate::instance::Recipe;
+use crate::{CallError, Module};
+
+/// Each call fails with [`CallError::Input`] where the core's would, and otherwise only on a trap or an overrun.
+impl Module {
+    /// See [`kubeverdict::merge`].
+    pub fn merge(&self, request: &MergeRequest, options: &MergeOptions) -> Result<Merged, CallError> {
+        Ok(self.run(|instance| instance.call(instance.exports.merge, (request, &json(options))))??)
+    }
+
+    /// See [`kubeverdict::next_namespace_pass`].
+    pub fn next_namespace_pass(
+        &self,
+        request: &NamespaceRequest,
+        options: &NamespacePassOptions,
+    ) -> Result<NamespacePass, CallError> {
+        Ok(self.run(|instance| instance.call(instance.exports.next_namespace_pass, (request, &json(options))))??)
+    }
+
+    /// See [`kubeverdict::Checker::new`].
+    pub fn checker(&self, setup: CheckerSetup, options: &CheckOptions) -> Result<Checker, CallError> {
+        let recipe = Arc::new(Recipe { setup, options: json(options) });
+        self.run(|instance| instance.checker(&recipe))?;
+        Ok(Checker { module: self.clone(), recipe })
+    }
+}
+
+/// Judges manifests inside the module.
+///
+/// It keeps what it was built from and rebuilds itself where needed, so it outlives a trap, moves between threads and
+/// survives [`Module::replace`].
+#[derive(Clone)]
+pub struct Checker {
+    module: Module,
+    recipe: Arc<Recipe>,
+}
+
+impl Checker {
+    /// See [`kubeverdict::Checker::check`].
+    pub fn check(&self, source: &Source) -> Result<Vec<Judgement>, CallError> {
+        self.module.run(|instance| {
+            let checker = instance.checker(&self.recipe)?;
+            instance.call(instance.exports.check, (checker, source))
+        })
+    }
+}
+
+/// Leaves out the setup, which may hold Secrets.
+impl std::fmt::Debug for Checker {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Checker").field("module", &self.module).finish_non_exhaustive()
+    }
+}
+
+fn json(options: &impl serde::Serialize) -> String {
+    serde_json::to_string(options).expect("options hold only strings, numbers and maps with string keys")
+}

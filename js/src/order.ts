@@ -1,0 +1,19 @@
+import { attempt } from "./answer.js";
+import * as core from "./generated/core.js";
+import { type Input, type Time, toSources, toTime } from "./input.js";
+
+/** What `nextNamespacePass` takes. */
+export interface NamespacePassArguments extends core.NamespacePassOptions {
+  /** The namespace's name. */
+  namespace: string;
+  /** The Namespace, everything in it, and any cluster-scoped objects that bear on it, such as CRDs and APIServices. */
+  snapshot: Input;
+  /** The default is the present. */
+  now?: Time;
+}
+
+/** The next pass of a namespace's deletion, as Kubernetes makes it. Pods go before everything else. */
+export function nextNamespacePass({ namespace, snapshot, now, ...options }: NamespacePassArguments): core.NamespacePass {
+  const request = { namespace, snapshot: toSources(snapshot, "snapshot"), now: toTime(now) };
+  return attempt(() => core.nextNamespacePass(request, JSON.stringify(options)));
+}
