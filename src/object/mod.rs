@@ -26,7 +26,7 @@ pub use source::Source;
 
 pub(crate) use node::{Node, Value};
 pub(crate) use read::{Document, Fault, documents, manifests};
-pub(crate) use report::{Cause, Effect, Report};
+pub(crate) use report::{Cause, Draft, Effect, Report};
 pub(crate) use serialize::serialize_embedded;
 pub(crate) use snapshot::{Located, Snapshot};
 pub(crate) use source::{Locator, Span};

@@ -4,6 +4,7 @@ mod cluster;
 mod judgement;
 pub(crate) mod metadata;
 pub(crate) mod names;
+pub(crate) mod re2;
 
 pub use judgement::{Judgement, Verdict};
 
