@@ -266,7 +266,8 @@ fn require_listed(name: &str, names: &str) -> Result<bool, Fault> {
 
 const POSIX_CLASSES: &str = "alnum alpha ascii blank cntrl digit graph lower print punct space upper word xdigit";
 
-/// The categories and scripts of Unicode 15, without case or separators, as Go 1.25 and later compare them.
+/// The categories and scripts of Unicode 15, without case or separators. Go releases differ on the spellings that
+/// they take, so we take them all.
 const UNICODE_CLASSES: &str = "\
     adlam ahom anatolianhieroglyphs any arabic armenian ascii assigned avestan balinese bamum bassavah batak \
     bengali bhaiksuki bopomofo brahmi braille buginese buhid c canadianaboriginal carian casedletter \
@@ -296,9 +297,9 @@ mod tests {
 
     #[test]
     fn accepts_what_go_accepts() {
-        let patterns = r"{ a{ a{,3} {a} a{01} a{1,2,3}* [\w-.] \Q(*\E+ \Q[ [[] []a] [^]] [a-] [a&&b] [--a] [[:^alpha:]] [[:a]
-            \p{L} \PL \p{^Greek} \0 \101 \x41 \x{10FFFF} \< \_ a*? ^* (|) () (?i) (?) (?i-s:a) (?P<a>x)(?<a>y) a{1000}
-            (a{10}){100} ((a{1000}){0}){1000} a*(?i)*";
+        let patterns = r"{ a{ a{,3} {a} a{01} a{1,2,3}* [\w-.] \Q(*\E+ \Q[ [[] []a] [^]] [a-] [a&&b] [--a] [[:^alpha:]]
+            [[:a] \p{L} \PL \p{^Greek} \0 \101 \x41 \x{10FFFF} \< \_ a*? ^* (|) () (?i) (?) (?i-s:a) (?P<a>x)(?<a>y)
+            a{1000} (a{10}){100} ((a{1000}){0}){1000} a*(?i)*";
         patterns.split_whitespace().for_each(|pattern| assert_eq!(check(pattern), Ok(()), "{pattern}"));
     }
 
