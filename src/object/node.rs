@@ -208,8 +208,8 @@ impl<'a> Node<'a> {
             _ => return,
         };
         parent.write_path(ancestor, path);
-        if let Some(index) = parent.items().position(|item| item.id == self.id) {
-            let _ = write!(path, "[{index}]");
+        if let Some(item) = self.entry().filter(|_| parent.is_list()) {
+            let _ = write!(path, "[{}]", item.key.text.start);
         } else if !self.key().is_empty() {
             path.extend([if path.is_empty() { "" } else { "." }, self.key()]);
         }

@@ -33,7 +33,8 @@ pub(super) enum Data {
     Map(Children),
 }
 
-/// A map key: its text in the tree, and where the source has it.
+/// A map key: its text in the tree, and where the source has it. A list item's key is empty text that starts at the
+/// item's index, so that a path is found without counting.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Key {
     pub(super) text: Span,
@@ -182,11 +183,17 @@ impl Tree {
     fn link(&mut self, parent: NodeId, child: NodeId) {
         let Some(children) = self.children_mut(parent) else { return };
         let previous = std::mem::replace(&mut children.last, child);
+        let index = children.len;
         children.len += 1;
         if previous == NodeId::NONE {
             children.first = child;
         } else if let Some(previous) = self.entry_mut(previous) {
             previous.next = child;
+        }
+        if self.node(parent).is_list()
+            && let Some(item) = self.entry_mut(child)
+        {
+            item.key.text = Span { start: index, end: index };
         }
     }
 

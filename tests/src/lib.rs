@@ -1,1 +1,11 @@
+//! Tests that cross a boundary. They use what `cargo xtask test` builds.
+#![cfg(test)]
 
+mod host;
+mod kubectl;
+mod namespace_controller;
+mod package;
+mod parity;
+mod policy;
+mod program;
+mod support;

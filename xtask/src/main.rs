@@ -81,8 +81,18 @@ fn test(arguments: &[OsString]) -> Result<()> {
     let native = || ["--workspace"].into_iter().chain(NOT_NATIVE.into_iter().flat_map(|name| ["--exclude", name]));
     // The tests run the program. Building it with them keeps the features, and so the compiled dependencies, the same.
     cargo().args(["build", "--bins", "--tests"]).args(native()).run()?;
-    cargo().arg("test").args(native()).args(arguments).run()?;
+    cargo().arg("test").args(native()).args(arguments).envs(kubernetes()).run()?;
     npm::script("test")
+}
+
+/// Where the tests find etcd, kube-apiserver, kube-controller-manager and kubectl. Without them they say so and skip.
+fn kubernetes() -> Option<(&'static str, PathBuf)> {
+    const VARIABLE: &str = "KUBEBUILDER_ASSETS";
+    if env::var_os(VARIABLE).is_some() {
+        return None;
+    }
+    let installed = conda::provide("kubernetes", &["kubernetes-server=1.34.3", "kubernetes-client=1.34.3", "etcd"]);
+    Some((VARIABLE, installed.inspect_err(|error| eprintln!("warning: {error:#}")).ok()??))
 }
 
 fn lint() -> Result<()> {

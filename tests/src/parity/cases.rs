@@ -1,0 +1,89 @@
+//! The cases that every binding must agree on.
+
+use std::fs;
+
+use kubeverdict::Source;
+use serde_json::{Value as Json, json};
+
+use super::Case;
+use crate::policy::experiment;
+use crate::support::{NOW, example, root, unreadable_inputs};
+
+/// Text that one language or another would mangle.
+const AWKWARD_STATUS: &str = r#"{"exact": 9007199254740993, "least": -9223372036854775808, "half": 0.5, "huge": 1e300,
+    "__proto__": {"constructor": null}, "10": [], "é😀": "\u0000\u001b\u2028</script>"}"#;
+
+pub(super) fn all() -> Vec<Case> {
+    let (template, reports) = (example("federated-deployment.yaml"), example("reports.yaml"));
+    let namespace = example("terminating-namespace.yaml");
+    let stored = example("experiment-fixed.yaml");
+    let changed = Source::new("changed", stored.text.replace("random", "tpe"));
+    let deepest = format!("{}1{}", "{\"a\":".repeat(254), "}".repeat(254));
+    let with_status = |status: &str| Source::new("member", format!("{{\"status\": {status}}}"));
+
+    let mut cases = vec![
+        merge(&template, "reports", json!(reports), json!({})),
+        merge(&template, "reports", json!(reports), json!({"collect": false, "appliedGeneration": 3})),
+        merge(&template, "reports", json!(reports), json!({"failure": "ComputePlacementFailed"})),
+        merge(&template, "members", member(&with_status(AWKWARD_STATUS)), json!({})),
+        merge(&template, "members", member(&with_status(&deepest)), json!({})),
+        merge(&template, "now", json!("yesterday"), json!({})),
+        pass("shop", &namespace, json!({})),
+        pass("shop", &namespace, json!({"deleteErrors": {"pods": "denied"}, "undiscoveredGroups": {"a/v1": ""}})),
+        pass("absent", &namespace, json!({})),
+        check(&changed, json!({"old": [stored]}), json!({"namespace": "lab"})),
+    ];
+    // Each call gets every input in every place, whether or not it belongs there.
+    for source in inputs() {
+        cases.extend([
+            merge(&source, "reports", json!(reports), json!({})),
+            merge(&template, "reports", json!(source), json!({})),
+            merge(&template, "members", member(&source), json!({})),
+            pass("shop", &source, json!({})),
+            check(&source, json!({}), json!({})),
+            check(&changed, json!({"context": [source]}), json!({})),
+        ]);
+    }
+    cases
+}
+
+pub(super) fn submitted_objects() -> Vec<Json> {
+    let versions = ["v1beta1", "v1alpha3", "v9"];
+    let experiments = versions
+        .into_iter()
+        .flat_map(|version| ["double", "float", "unknown", "😀"].map(|kind| experiment(version, kind)));
+    let malformed =
+        json!({"apiVersion": "kubeflow.org/v1beta1", "kind": "Experiment", "metadata": {"name": "a"}, "spec": [1]});
+    experiments.chain([malformed, json!({"kind": 1})]).collect()
+}
+
+fn inputs() -> Vec<Source> {
+    let examples =
+        fs::read_dir(root().join("examples")).unwrap().map(Result::unwrap).filter(|entry| entry.path().is_file());
+    let examples = examples.map(|entry| example(entry.file_name().to_str().unwrap()));
+    let unreadable = unreadable_inputs().into_iter().map(|(name, bytes, ..)| Source::from_bytes(name, bytes));
+    let submitted = submitted_objects().into_iter().map(|object| Source::new("object", format!("{object:#}")));
+    examples.chain(unreadable).chain(submitted).collect()
+}
+
+fn member(object: &Source) -> Json {
+    json!([{"cluster": "east", "object": object}])
+}
+
+fn merge(template: &Source, key: &str, value: Json, options: Json) -> Case {
+    let mut request = json!({"template": template, "now": NOW});
+    request[key] = value;
+    Case { call: "merge", request, options }
+}
+
+fn pass(namespace: &str, snapshot: &Source, options: Json) -> Case {
+    Case {
+        call: "nextNamespacePass",
+        request: json!({"namespace": namespace, "snapshot": [snapshot], "now": NOW}),
+        options,
+    }
+}
+
+fn check(source: &Source, setup: Json, options: Json) -> Case {
+    Case { call: "check", request: json!([setup, source]), options }
+}
