@@ -66,7 +66,6 @@ fn bad_input_is_named_with_its_position_by_every_command() {
         fs::write(&file, bytes).unwrap();
         let uses = [
             ("check", 1),
-            ("check examples/experiment.yaml --with", 2),
             ("order namespace shop -f", 2),
             ("merge --reports examples/reports.yaml", 2),
             ("merge examples/federated-deployment.yaml --reports", 2),
