@@ -5,9 +5,11 @@
 
 mod checker;
 mod object;
+mod status;
 mod systems;
 mod validate;
 
 pub use checker::{CheckOptions, Checker, CheckerSetup};
 pub use object::{Finding, InputError, ObjectId, Severity, Source, options_from_json};
+pub use status::{Health, HealthRequest, Kstatus, ObjectHealth, health};
 pub use validate::{Judgement, Verdict};

@@ -2,8 +2,12 @@
 
 /// Users' text as a message shows it: in quotes, with control characters escaped, and cut short if it is long.
 pub(crate) fn quoted(text: &str) -> String {
-    const SHOWN: usize = 80;
-    match text.char_indices().nth(SHOWN).and_then(|(end, _)| text.get(..end)) {
+    quoted_up_to(80, text)
+}
+
+/// Like [`quoted`], for text of which more characters are worth showing.
+pub(crate) fn quoted_up_to(shown: usize, text: &str) -> String {
+    match text.char_indices().nth(shown).and_then(|(end, _)| text.get(..end)) {
         Some(start) => format!("{start:?}…"),
         None => format!("{text:?}"),
     }

@@ -1,0 +1,5 @@
+//! Is it working, here and across all my clusters?
+
+mod health;
+
+pub use health::{Health, HealthRequest, Kstatus, ObjectHealth, health};
