@@ -29,4 +29,5 @@ pub use merge::{MergeOptions, MergeRequest, Merged, merge};
 pub use object::{Finding, InputError, ObjectId, Severity, Source, options_from_json};
 pub use order::{Condition, NamespacePass, NamespacePassOptions, NamespaceRequest, Wait, next_namespace_pass};
 pub use status::{Member, PlacementFailure};
+pub use status::{Health, HealthRequest, Kstatus, ObjectHealth, health};
 pub use validate::{Judgement, Verdict};

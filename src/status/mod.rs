@@ -7,3 +7,6 @@ pub(crate) mod reports;
 pub(crate) use outcome::Outcome;
 pub use outcome::PlacementFailure;
 pub use reports::Member;
+mod health;
+
+pub use health::{Health, HealthRequest, Kstatus, ObjectHealth, health};
