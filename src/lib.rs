@@ -28,6 +28,6 @@ pub use checker::{CheckOptions, Checker, CheckerSetup};
 pub use merge::{MergeOptions, MergeRequest, Merged, merge};
 pub use object::{Finding, InputError, ObjectId, Severity, Source, options_from_json};
 pub use order::{Condition, NamespacePass, NamespacePassOptions, NamespaceRequest, Wait, next_namespace_pass};
-pub use status::{Member, PlacementFailure};
 pub use status::{Health, HealthRequest, Kstatus, ObjectHealth, health};
+pub use status::{Member, PlacementFailure};
 pub use validate::{Judgement, Verdict};
