@@ -1,6 +1,7 @@
 //! Is it working, here and across all my clusters?
 
 pub(crate) mod federated;
+pub(crate) mod fold;
 mod outcome;
 pub(crate) mod reports;
 
