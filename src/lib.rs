@@ -28,6 +28,9 @@ pub use checker::{CheckOptions, Checker, CheckerSetup};
 pub use merge::{MergeOptions, MergeRequest, Merged, merge};
 pub use object::{Finding, InputError, ObjectId, Severity, Source, options_from_json};
 pub use order::{Condition, NamespacePass, NamespacePassOptions, NamespaceRequest, Wait, next_namespace_pass};
-pub use status::{Health, HealthRequest, Kstatus, ObjectHealth, health};
-pub use status::{Member, PlacementFailure};
+pub use status::{
+    ClusterHealth, Health, HealthGroup, HealthOptions, HealthRequest, Kstatus, LastKnown, Member, ObjectHealth,
+    PlacementFailure, judge_health,
+};
+pub use systems::kubefed::{Placement, PlacementOptions, PlacementRequest, StatusObject, place};
 pub use validate::{Judgement, Verdict};

@@ -6,14 +6,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use kubeverdict::{
-    CheckOptions, CheckerSetup, Judgement, MergeOptions, MergeRequest, Merged, NamespacePass, NamespacePassOptions,
-    NamespaceRequest, Source,
+    CheckOptions, CheckerSetup, HealthOptions, HealthRequest, Judgement, MergeOptions, MergeRequest, Merged,
+    NamespacePass, NamespacePassOptions, NamespaceRequest, ObjectHealth, Source,
 };
 use kubeverdict_host::{Config, Module};
 
 pub(crate) type Check = Box<dyn Fn(&Source) -> Result<Vec<Judgement>> + Sync>;
 
 pub(crate) trait Engine: Sync {
+    fn judge_health(&self, request: &HealthRequest, options: &HealthOptions) -> Result<Vec<ObjectHealth>>;
     fn merge(&self, request: &MergeRequest, options: &MergeOptions) -> Result<Merged>;
     fn next_namespace_pass(&self, request: &NamespaceRequest, options: &NamespacePassOptions) -> Result<NamespacePass>;
     fn checker(&self, setup: CheckerSetup, options: &CheckOptions) -> Result<Check>;
@@ -38,6 +39,10 @@ fn cache_folder() -> Option<PathBuf> {
 struct Native;
 
 impl Engine for Native {
+    fn judge_health(&self, request: &HealthRequest, options: &HealthOptions) -> Result<Vec<ObjectHealth>> {
+        Ok(kubeverdict::judge_health(request, options)?)
+    }
+
     fn merge(&self, request: &MergeRequest, options: &MergeOptions) -> Result<Merged> {
         Ok(kubeverdict::merge(request, options)?)
     }
@@ -53,6 +58,10 @@ impl Engine for Native {
 }
 
 impl Engine for Module {
+    fn judge_health(&self, request: &HealthRequest, options: &HealthOptions) -> Result<Vec<ObjectHealth>> {
+        Ok(self.judge_health(request, options)?)
+    }
+
     fn merge(&self, request: &MergeRequest, options: &MergeOptions) -> Result<Merged> {
         Ok(self.merge(request, options)?)
     }

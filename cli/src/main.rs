@@ -1,5 +1,6 @@
 //! The `kubeverdict` program: reads files, asks the core, and renders its answers.
 
+mod cluster;
 mod commands;
 mod engine;
 mod input;
@@ -14,7 +15,7 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 use clap::{Parser, Subcommand};
 
-use crate::commands::{Answer, Context, check, merge, order};
+use crate::commands::{Answer, Context, check, health, merge, order, status};
 use crate::output::Format;
 
 /// Verdicts on Kubernetes objects: is it working across my clusters, what order is safe, and will it be accepted?
@@ -44,7 +45,9 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Arguments),
+    Health(health::Arguments),
     Merge(merge::Arguments),
+    Status(status::Arguments),
     #[command(subcommand)]
     Order(order::Command),
 }
@@ -68,6 +71,8 @@ fn run(arguments: Arguments) -> Result<Answer> {
         Context { engine: engine::choose(arguments.module.as_deref())?, format: arguments.output, now: arguments.now };
     match arguments.command {
         Command::Check(arguments) => check::run(arguments, &context),
+        Command::Health(arguments) => health::run(arguments, &context),
+        Command::Status(arguments) => status::run(arguments, &context),
         Command::Merge(arguments) => merge::run(arguments, &context),
         Command::Order(command) => order::run(command, &context),
     }

@@ -13,9 +13,19 @@ wit_bindgen::generate!({
         "kubeverdict:core/types@1.0.0/severity": ::kubeverdict::Severity,
         "kubeverdict:core/types@1.0.0/source": ::kubeverdict::Source,
 
+        "kubeverdict:core/status@1.0.0/cluster-health": ::kubeverdict::ClusterHealth,
+        "kubeverdict:core/status@1.0.0/health": ::kubeverdict::Health,
+        "kubeverdict:core/status@1.0.0/health-group": ::kubeverdict::HealthGroup,
+        "kubeverdict:core/status@1.0.0/health-request": ::kubeverdict::HealthRequest,
+        "kubeverdict:core/status@1.0.0/kstatus": ::kubeverdict::Kstatus,
+        "kubeverdict:core/status@1.0.0/last-known": ::kubeverdict::LastKnown,
         "kubeverdict:core/status@1.0.0/member": ::kubeverdict::Member,
         "kubeverdict:core/status@1.0.0/merge-request": ::kubeverdict::MergeRequest,
         "kubeverdict:core/status@1.0.0/merged": ::kubeverdict::Merged,
+        "kubeverdict:core/status@1.0.0/object-health": ::kubeverdict::ObjectHealth,
+        "kubeverdict:core/status@1.0.0/placement": ::kubeverdict::Placement,
+        "kubeverdict:core/status@1.0.0/placement-request": ::kubeverdict::PlacementRequest,
+        "kubeverdict:core/status@1.0.0/status-object": ::kubeverdict::StatusObject,
 
         "kubeverdict:core/order@1.0.0/condition": ::kubeverdict::Condition,
         "kubeverdict:core/order@1.0.0/namespace-pass": ::kubeverdict::NamespacePass,
@@ -33,6 +43,14 @@ struct Component;
 export!(Component);
 
 impl status::Guest for Component {
+    fn judge_health(request: core::HealthRequest, options: String) -> Result<Vec<core::ObjectHealth>, InputError> {
+        core::judge_health(&request, &options_from_json(&options)?)
+    }
+
+    fn place(request: core::PlacementRequest, options: String) -> Result<core::Placement, InputError> {
+        core::place(&request, &options_from_json(&options)?)
+    }
+
     fn merge(request: core::MergeRequest, options: String) -> Result<core::Merged, InputError> {
         core::merge(&request, &options_from_json(&options)?)
     }

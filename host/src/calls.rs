@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use kubeverdict::{
-    CheckOptions, CheckerSetup, Judgement, MergeOptions, MergeRequest, Merged, NamespacePass, NamespacePassOptions,
-    NamespaceRequest, Source,
+    CheckOptions, CheckerSetup, HealthOptions, HealthRequest, Judgement, MergeOptions, MergeRequest, Merged,
+    NamespacePass, NamespacePassOptions, NamespaceRequest, ObjectHealth, Placement, PlacementOptions, PlacementRequest,
+    Source,
 };
 
 use crate::instance::Recipe;
@@ -12,6 +13,20 @@ use crate::{CallError, Module};
 
 /// Each call fails with [`CallError::Input`] where the core's would, and otherwise only on a trap or an overrun.
 impl Module {
+    /// See [`kubeverdict::judge_health`].
+    pub fn judge_health(
+        &self,
+        request: &HealthRequest,
+        options: &HealthOptions,
+    ) -> Result<Vec<ObjectHealth>, CallError> {
+        Ok(self.run(|instance| instance.call(instance.exports.judge_health, (request, &json(options))))??)
+    }
+
+    /// See [`kubeverdict::place`].
+    pub fn place(&self, request: &PlacementRequest, options: &PlacementOptions) -> Result<Placement, CallError> {
+        Ok(self.run(|instance| instance.call(instance.exports.place, (request, &json(options))))??)
+    }
+
     /// See [`kubeverdict::merge`].
     pub fn merge(&self, request: &MergeRequest, options: &MergeOptions) -> Result<Merged, CallError> {
         Ok(self.run(|instance| instance.call(instance.exports.merge, (request, &json(options))))??)

@@ -1,6 +1,9 @@
 //! The functions of `wit/`, checked against the core's types.
 
-use kubeverdict::{CheckerSetup, InputError, Judgement, MergeRequest, Merged, NamespacePass, NamespaceRequest, Source};
+use kubeverdict::{
+    CheckerSetup, HealthRequest, InputError, Judgement, MergeRequest, Merged, NamespacePass, NamespaceRequest,
+    ObjectHealth, Placement, PlacementRequest, Source,
+};
 use wasmtime::StoreContextMut;
 use wasmtime::component::{ComponentNamedList, Instance, Lift, Lower, ResourceAny, TypedFunc};
 
@@ -9,6 +12,8 @@ pub(crate) type Question<Request, Answer> = TypedFunc<(&'static Request, &'stati
 
 #[derive(Clone, Copy)]
 pub(crate) struct Exports {
+    pub(crate) judge_health: Question<HealthRequest, Vec<ObjectHealth>>,
+    pub(crate) place: Question<PlacementRequest, Placement>,
     pub(crate) merge: Question<MergeRequest, Merged>,
     pub(crate) next_namespace_pass: Question<NamespaceRequest, NamespacePass>,
     pub(crate) create_checker: Question<CheckerSetup, ResourceAny>,
@@ -19,12 +24,16 @@ impl Exports {
     /// Every function, or a line for each that is missing or has other types.
     pub(crate) fn find<T>(store: StoreContextMut<'_, T>, instance: Instance) -> Result<Self, Vec<String>> {
         let mut finder = Finder { store, instance, faults: Vec::new() };
+        let judge_health = finder.function("status", "judge-health");
+        let place = finder.function("status", "place");
         let merge = finder.function("status", "merge");
         let next_namespace_pass = finder.function("order", "next-namespace-pass");
         let create_checker = finder.function("validate", "[static]checker.create");
         let check = finder.function("validate", "[method]checker.check");
         let all = || {
             Some(Self {
+                judge_health: judge_health?,
+                place: place?,
                 merge: merge?,
                 next_namespace_pass: next_namespace_pass?,
                 create_checker: create_checker?,

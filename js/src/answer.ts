@@ -15,5 +15,9 @@ export function plain<T>(json: T): T {
   if (json instanceof Map) {
     return Object.fromEntries(Array.from(json as Map<string, unknown>, ([key, value]) => [key, plain(value)])) as T;
   }
-  return Array.isArray(json) ? (json.map(plain) as T) : json;
+  if (typeof json === "object" && json !== null) {
+    const record = json as Record<string, unknown>;
+    for (const key of Object.keys(record)) record[key] = plain(record[key]);
+  }
+  return json;
 }

@@ -8,6 +8,10 @@ function ask({ call, request, options }) {
     const [setup, source] = request;
     return kubeverdict.check(source, { ...setup, ...options });
   }
+  if (call === "judgeHealth") {
+    const { objects, ...rest } = request;
+    return kubeverdict.judgeHealth(objects, { ...rest, ...options });
+  }
   const members = request.members && { members: Object.fromEntries(request.members.map((m) => [m.cluster, m.object])) };
   return kubeverdict[call]({ ...request, ...members, ...options });
 }

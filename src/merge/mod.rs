@@ -1,108 +1,183 @@
 //! The `merge` call: from the reports of member clusters to one status.
 
+mod contract;
 #[cfg(test)]
 mod tests;
 
-use kubeverdict_macros::contract;
-use serde::{Deserialize, Serialize};
+pub use contract::{MergeOptions, MergeRequest, Merged};
 
-use crate::object::{Finding, InputError, Severity, Snapshot, Source, Timestamp, Tree};
-use crate::status::federated::{self, Entry, Pass};
+use crate::object::wording::counted;
+use crate::object::{Finding, InputError, Node, Severity, Snapshot, Timestamp, Tree, own_json};
+use crate::status::budget::Omitted;
+use crate::status::compare::Comparison;
+use crate::status::federated::{self, Diagnosis, Entry, Pass, Stored};
+use crate::status::jsonpath::Selection;
+use crate::status::member::{Judge, MemberState};
 use crate::status::reports::{ClusterReport, Reports};
-use crate::status::{Member, PlacementFailure};
+use crate::status::target::{self, MemberSpecs};
+use crate::status::{ClusterHealth, Contribution, FoldRules, Health, HealthRules, PlacementFailure, Policy, fleet};
+use crate::systems::kubefed::{Collection, Hub, Placed, status_object};
 
-/// An object, and what its clusters say about it.
-#[contract]
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct MergeRequest {
-    /// The object as the hub stores it, with its present status: a federated object, or a plain one.
-    pub template: Source,
-    /// Each cluster's copy of the object.
-    #[serde(default)]
-    pub members: Vec<Member>,
-    /// A list of reports, like Karmada's `status.aggregatedStatus`. It may be given beside `members`.
-    #[serde(default)]
-    pub reports: Option<Source>,
-    /// The time, in RFC 3339.
-    pub now: String,
-}
-
-/// How to merge.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct MergeOptions {
-    /// Whether to copy each cluster's status into `remoteStatus`. The default is yes.
-    pub collect: Option<bool>,
-    /// The generation that the reports are about, if the template has been read again since.
-    pub applied_generation: Option<i64>,
-    /// Why propagation could not start.
-    pub failure: Option<PlacementFailure>,
-}
-
-/// One status for all the clusters.
-#[contract]
-pub struct Merged {
-    /// The status in KubeFed's shape: `observedGeneration`, the `Propagation` condition and `clusters`.
-    #[json]
-    pub federated: String,
-    /// Whether `Propagation` is True. That means applied everywhere, not healthy.
-    pub propagated: bool,
-    /// Whether the template's status must be replaced.
-    pub write: bool,
-    /// Whether a cluster failed in a way that trying again, with back-off, may mend.
-    pub retry: bool,
-    /// What was wrong with single reports.
-    pub findings: Vec<Finding>,
-}
+/// Leaves room for the rest of the object in etcd's default request of 1.5 MiB.
+const DEFAULT_MAX_BYTES: u32 = 1 << 20;
 
 /// Merges the reports of member clusters. The order of the reports does not matter.
 ///
 /// # Errors
-/// If the template or the list of reports cannot be read, a cluster reports twice, or `now` is not a time.
+/// If an option is invalid, a cluster reports twice, or any source but a member's own cannot be read.
 pub fn merge(request: &MergeRequest, options: &MergeOptions) -> Result<Merged, InputError> {
     let now = Timestamp::argument("now", &request.now)?;
-    let templates = Snapshot::read(std::slice::from_ref(&request.template))?;
-    let template = templates.only("the template")?.object;
+    let policy = Policy::parse(options.policy.as_deref().unwrap_or("all"))?;
+    let selection = Selection::parse(&options.fields)?;
+    let max_bytes = options.max_bytes.unwrap_or(DEFAULT_MAX_BYTES) as usize;
+    let comparison = Comparison { more_heartbeats: &options.heartbeat_fields };
+    let (health_rules, fold_rules) = (HealthRules::read(&request.rules)?, FoldRules::read(&request.rules)?);
+    let (templates, context) =
+        (Snapshot::read(std::slice::from_ref(&request.template))?, Snapshot::read(&request.context)?);
+    let (template, hub) = (templates.only("the template")?.object, Hub::new(&context));
     let inputs = Reports::read(request.reports.as_ref(), &request.members, template)?;
-    let mut reports = inputs.sorted()?;
-    if options.failure.is_some_and(PlacementFailure::clears_clusters) {
-        reports.clear();
-    }
+    let all_reports = inputs.sorted()?;
+    let mut findings = Vec::new();
 
-    let collect = options.collect.unwrap_or(true);
-    let clusters = reports.iter().map(|report| Entry {
-        name: &report.cluster,
-        status: report.outcome.word,
-        remote_status: Some(report.status()).filter(|status| collect && report.outcome.sees_object && status.is_map()),
-    });
+    let (reports, failure) = place(template, &all_reports, &hub, options.failure, &mut findings);
+    let target = target::object(template, hub.target_api_version(template).as_deref(), &reports);
+    let stored = Stored::of(template);
+    let specs = MemberSpecs::new(template, target.root(), &reports);
+    let mut judge =
+        Judge { rules: &health_rules, specs, stored: &stored, template_generation: template.generation(), now };
+    let mut members: Vec<_> = reports.iter().map(|report| judge.judge(report)).collect();
+
+    let collection = match options.collect {
+        Some(true) => Collection::Inline,
+        Some(false) => Collection::Outcomes,
+        None => Collection::of(template, &hub, &mut findings),
+    };
+    let selected: Vec<_> = members.iter().map(|member| select(member, selection.as_ref())).collect();
+    let is_inline = matches!(collection, Collection::Inline);
     let pass = Pass {
-        clusters: clusters.collect(),
-        failure: options.failure,
+        clusters: members
+            .iter()
+            .zip(&selected)
+            .map(|(member, selected)| entry(member, selected.as_ref(), is_inline))
+            .collect(),
+        failure,
         generation: options.applied_generation.or(template.generation()).unwrap_or(0),
         updated: reports.iter().any(ClusterReport::updated),
         now,
     };
-    let nothing = Tree::default();
-    let stored = if federated::is_stored_in(template) { template.get("status") } else { nothing.root() };
-    let federated = federated::merge(&pass, stored);
+    let federated = stored.merge(pass, max_bytes, comparison)?;
+    findings.extend(federated.omitted.map(|omitted| over_budget(omitted, max_bytes)));
+
+    members.retain(|member| !member.report.outcome.is_removal);
+    let folded = fold_rules.fold(target.root(), &members.iter().map(contribution).collect::<Vec<_>>(), now);
+    let is_folded_into_template = folded.is_some() && !federated::is_stored_in(template);
+    let status = folded.filter(|status| !status.is_null()).map(|status| status.to_string());
+    findings
+        .extend(status.as_ref().filter(|status| status.len() > max_bytes).map(|status| too_large(status, max_bytes)));
+    let changed =
+        if is_folded_into_template { differs(status.as_deref(), template, comparison) } else { federated.changed };
+
+    let clusters: Vec<_> = members.into_iter().map(|member| ClusterHealth::of(member, now)).collect();
+    let verdict = fleet::verdict(&clusters, policy);
     Ok(Merged {
+        health: if failure.is_some_and(PlacementFailure::clears_clusters) { Health::Unknown } else { verdict.health },
+        summary: failure.map_or(verdict.summary, |failure| format!("not placed: {}", failure.reason())),
+        groups: verdict.groups,
+        clusters,
+        status,
         federated: federated.json,
-        propagated: federated.reason.is_none(),
-        write: federated.changed && !template.is_being_deleted(),
-        retry: options.failure.is_none() && reports.iter().any(|report| report.outcome.retries),
-        findings: reports.iter().filter_map(complaint).collect(),
+        status_object: match collection {
+            Collection::Separate(kind) => Some(status_object::build(template, kind, &all_reports, &hub, comparison)),
+            Collection::Outcomes | Collection::Inline => None,
+        },
+        propagated: federated.propagated,
+        write: changed && !template.is_being_deleted(),
+        retry: failure.is_none() && reports.iter().any(|report| report.outcome.retries),
+        findings,
     })
 }
 
-fn complaint(report: &ClusterReport<'_>) -> Option<Finding> {
-    let status = report.status();
-    let fault = match report.message {
-        _ if status.is_set() && !status.is_map() => format!("its status is {}, not a map", status.value().describe()),
-        message if !message.is_empty() && !report.outcome.is_ok() => message.to_owned(),
-        _ => return None,
+/// The reports that count, and why there may be none.
+fn place<'a>(
+    template: Node<'_>,
+    reports: &[ClusterReport<'a>],
+    hub: &Hub<'a>,
+    known_failure: Option<PlacementFailure>,
+    findings: &mut Vec<Finding>,
+) -> (Vec<ClusterReport<'a>>, Option<PlacementFailure>) {
+    let has_placement = target::is_wrapper(template) || template.at("spec.placement").exists();
+    let placed = (hub.lists_clusters() && has_placement).then(|| Placed::of(template, hub, findings));
+    let failure = known_failure.or(placed.as_ref().and_then(|placed| placed.failure));
+    let reports = match placed {
+        _ if failure.is_some_and(PlacementFailure::clears_clusters) => Vec::new(),
+        Some(placed) => placed.select(reports, hub, findings),
+        None => reports.to_vec(),
     };
-    Some(Finding::new(Severity::Warning, "cluster", format!("{}: {fault}", report.cluster)))
+    (reports, failure)
+}
+
+/// The chosen fields of the status that came with a member's report.
+fn select(member: &MemberState<'_>, selection: Option<&Selection>) -> Option<Tree> {
+    let status = member.report.status();
+    selection.filter(|_| status.is_map()).map(|selection| selection.apply(status))
+}
+
+fn entry<'a>(member: &'a MemberState<'_>, selected: Option<&'a Tree>, is_inline: bool) -> Entry<'a> {
+    let collected = |status: Node<'a>| selected.map_or(status, Tree::root);
+    let remote_status = member.report.remote_status().filter(|_| is_inline).map(collected);
+    let memory = member.memory.filter(|_| is_inline && remote_status.is_none());
+    Entry {
+        name: &member.report.cluster,
+        status: member.report.outcome.word,
+        remote_status,
+        last_known_status: memory.map(|memory| collected(memory.status)),
+        last_known_time: memory.and_then(|memory| memory.time).map(|time| time.to_string()),
+        shown_diagnosis: None,
+        diagnosis: Diagnosis { health: member.health, cause: &member.cause },
+    }
+}
+
+fn contribution<'a>(member: &'a MemberState<'_>) -> Contribution<'a> {
+    let report = member.report;
+    Contribution {
+        cluster: &report.cluster,
+        status: member.memory.map(|memory| memory.status).or(report.remote_status().filter(|_| !member.is_malformed())),
+        generation: report.generation(),
+        template_generation: report.template_generation(),
+        reachable: !report.outcome.is_unreachable(),
+        health: member.health,
+        cause: &member.cause,
+        reason: &member.reason,
+    }
+}
+
+fn differs(folded: Option<&str>, template: Node<'_>, comparison: Comparison<'_>) -> bool {
+    match folded.map(own_json) {
+        Some(Ok(folded)) => !comparison.same(folded.root(), template.get("status")),
+        Some(Err(_)) => true,
+        None => !template.get("status").is_empty(),
+    }
+}
+
+fn over_budget(omitted: Omitted, max_bytes: usize) -> Finding {
+    let losses = [
+        (omitted.healthy_statuses, "the status of ", "healthy cluster"),
+        (omitted.healthy_clusters, "", "healthy cluster"),
+        (omitted.unwell_statuses, "the status of ", "unwell cluster"),
+        (omitted.unwell_clusters, "", "unwell cluster"),
+    ];
+    let losses = losses
+        .into_iter()
+        .filter(|&(count, ..)| count > 0)
+        .map(|(count, what, noun)| format!("{what}{}", counted(count, noun)));
+    let message = format!(
+        "to fit in {max_bytes} bytes, the federated status leaves out {}",
+        Vec::from_iter(losses).join(", and ")
+    );
+    Finding::new(Severity::Warning, "over-budget", message).with_help("collect only the fields that you need")
+}
+
+fn too_large(status: &str, max_bytes: usize) -> Finding {
+    let message = format!("the folded status takes {} bytes, which is over the budget of {max_bytes}", status.len());
+    Finding::new(Severity::Warning, "over-budget", message).with_help("give this kind a fold rule that gathers less")
 }

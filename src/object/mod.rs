@@ -27,7 +27,7 @@ pub use options::options_from_json;
 pub use source::Source;
 
 pub(crate) use node::{Node, Value};
-pub(crate) use read::{Document, Fault, documents, manifests};
+pub(crate) use read::{Document, Fault, documents, manifests, own_json};
 pub(crate) use report::{Cause, Draft, Effect, Report};
 pub(crate) use rule_file::{RuleFile, RulePart};
 pub(crate) use selector::Selector;

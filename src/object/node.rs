@@ -47,6 +47,12 @@ impl<'a> Node<'a> {
         Self { tree, id, missing: None }
     }
 
+    /// A node that is in no document.
+    pub(crate) fn absent() -> Self {
+        static EMPTY: Tree = Tree::EMPTY;
+        EMPTY.root()
+    }
+
     #[inline]
     pub(super) fn entry(self) -> Option<&'a Entry> {
         if self.missing.is_some() { None } else { self.tree.entry(self.id) }

@@ -9,7 +9,7 @@ use super::encoding;
 
 /// Text that holds YAML documents, JSON values one after another, or a `List`.
 #[contract]
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Source {
     /// What answers call this text: usually a file name.
     pub name: String,

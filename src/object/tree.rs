@@ -60,6 +60,8 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
+    pub(super) const EMPTY: Self = Self { entries: Vec::new(), strings: String::new() };
+
     /// The document's top value; absent in an empty tree.
     pub(crate) fn root(&self) -> Node<'_> {
         self.node(NodeId::ROOT)

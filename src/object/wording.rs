@@ -22,6 +22,15 @@ pub(crate) fn one_of(words: &[&str]) -> String {
     }
 }
 
+/// `a, b, c`, or `a, b, c, d, e and 7 more`.
+pub(crate) fn a_few<T: std::borrow::Borrow<str>>(names: &[T]) -> String {
+    const NAMED: usize = 5;
+    match names.split_at_checked(NAMED) {
+        Some((named, rest @ [_, ..])) => format!("{} and {} more", named.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
+}
+
 /// `1 Pod`, `2 Pods`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

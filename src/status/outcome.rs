@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Health::{self, Degraded, Healthy, Missing, Unknown};
+
 /// Why propagation could not start, in KubeFed's words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -35,62 +37,78 @@ impl PlacementFailure {
 pub(crate) struct Outcome {
     /// Empty for success.
     pub(crate) word: &'static str,
+    /// The best that the cluster can then be, whatever its status says: it does not run what was asked for.
+    pub(crate) at_best: Health,
     /// Whether the member's object was seen, so that a status that comes with this outcome is current.
     pub(crate) sees_object: bool,
     /// Whether trying again, with back-off, may help.
     pub(crate) retries: bool,
+    /// Whether the object is on its way out of this cluster, which is then no part of the fleet.
+    pub(crate) is_removal: bool,
 }
 
 impl Outcome {
-    pub(crate) const OK: Self = Self::seeing("");
-    pub(crate) const NOT_READY: Self = Self::blind("ClusterNotReady");
-    pub(crate) const UNREADABLE: Self = Self::blind("CachedRetrievalFailed");
-    pub(crate) const WAITING_FOR_REMOVAL: Self = Self::seeing("WaitingForRemoval");
+    pub(crate) const OK: Self = Self::new("", Healthy);
+    pub(crate) const NOT_READY: Self = Self::new("ClusterNotReady", Unknown).blind();
+    pub(crate) const UNREADABLE: Self = Self::new("CachedRetrievalFailed", Unknown).blind();
+    pub(crate) const WAITING_FOR_REMOVAL: Self = Self::removal("WaitingForRemoval");
     /// Our own word for Karmada's `applied: false`, which does not say what was tried.
-    pub(crate) const NOT_APPLIED: Self = Self::seeing("NotApplied");
+    pub(crate) const NOT_APPLIED: Self = Self::new("NotApplied", Degraded);
+    /// Our own word, for a caller that only reads.
+    pub(crate) const NOT_FOUND: Self = Self::new("NotFound", Missing).blind();
 
-    const ALL: [Self; 21] = [
+    const ALL: &[Self] = &[
         Self::OK,
         Self::NOT_READY,
         Self::UNREADABLE,
         Self::WAITING_FOR_REMOVAL,
         Self::NOT_APPLIED,
-        Self::seeing("AlreadyExists"),
-        Self::seeing("ManagedLabelFalse"),
-        Self::seeing("ComputeResourceFailed"),
-        Self::seeing("ApplyOverridesFailed"),
-        Self::seeing("FieldRetentionFailed"),
-        Self::seeing("VersionRetrievalFailed"),
-        Self::blind("CreationFailed").retried(),
-        Self::blind("RetrievalFailed").retried(),
-        Self::blind("DeletionFailed").retried(),
-        Self::seeing("UpdateFailed").retried(),
-        Self::seeing("LabelRemovalFailed").retried(),
-        Self::seeing("ClientRetrievalFailed").retried(),
-        Self::seeing("CreationTimedOut").retried(),
-        Self::seeing("UpdateTimedOut").retried(),
-        Self::seeing("DeletionTimedOut").retried(),
-        Self::seeing("LabelRemovalTimedOut").retried(),
+        Self::NOT_FOUND,
+        Self::new("AlreadyExists", Degraded),
+        Self::new("ManagedLabelFalse", Degraded),
+        Self::new("ComputeResourceFailed", Degraded),
+        Self::new("ApplyOverridesFailed", Degraded),
+        Self::new("FieldRetentionFailed", Degraded),
+        Self::new("VersionRetrievalFailed", Degraded),
+        Self::new("CreationFailed", Missing).blind().retried(),
+        Self::new("RetrievalFailed", Unknown).blind().retried(),
+        Self::new("UpdateFailed", Degraded).retried(),
+        Self::new("ClientRetrievalFailed", Unknown).retried(),
+        Self::new("CreationTimedOut", Unknown).retried(),
+        Self::new("UpdateTimedOut", Unknown).retried(),
+        Self::removal("DeletionFailed").blind().retried(),
+        Self::removal("LabelRemovalFailed").retried(),
+        Self::removal("DeletionTimedOut").retried(),
+        Self::removal("LabelRemovalTimedOut").retried(),
     ];
 
     pub(crate) fn parse(word: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|outcome| outcome.word == word || outcome.is_ok() && word == "OK")
+        Self::ALL.iter().copied().find(|outcome| outcome.word == word || outcome.is_ok() && word == "OK")
     }
 
     pub(crate) fn words() -> impl Iterator<Item = &'static str> {
-        Self::ALL.into_iter().map(|outcome| outcome.word)
+        Self::ALL.iter().map(|outcome| outcome.word)
     }
 
     pub(crate) fn is_ok(self) -> bool {
         self.word.is_empty()
     }
 
-    const fn seeing(word: &'static str) -> Self {
-        Self { word, sees_object: true, retries: false }
+    /// Whether the cluster did not answer, as opposed to answering badly.
+    pub(crate) fn is_unreachable(self) -> bool {
+        self.at_best == Unknown
     }
 
-    const fn blind(word: &'static str) -> Self {
-        Self { sees_object: false, ..Self::seeing(word) }
+    const fn new(word: &'static str, at_best: Health) -> Self {
+        Self { word, at_best, sees_object: true, retries: false, is_removal: false }
+    }
+
+    const fn removal(word: &'static str) -> Self {
+        Self { is_removal: true, ..Self::new(word, Healthy) }
+    }
+
+    const fn blind(self) -> Self {
+        Self { sees_object: false, ..self }
     }
 
     const fn retried(self) -> Self {

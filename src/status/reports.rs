@@ -32,8 +32,29 @@ pub(crate) struct ClusterReport<'a> {
 }
 
 impl<'a> ClusterReport<'a> {
+    /// For a cluster that said nothing.
+    pub(crate) fn silent(cluster: &'a str, outcome: Outcome, message: &'a str) -> Self {
+        Self { cluster: Cow::Borrowed(cluster), outcome, message, body: Node::absent() }
+    }
+
     pub(crate) fn status(&self) -> Node<'a> {
         self.body.get("status")
+    }
+
+    /// The status, if it is current.
+    pub(crate) fn remote_status(&self) -> Option<Node<'a>> {
+        Some(self.status()).filter(|status| self.outcome.sees_object && status.is_map())
+    }
+
+    /// The member object's own generation. Karmada copies it into the status that it collects.
+    pub(crate) fn generation(&self) -> Option<i64> {
+        self.body.generation().or_else(|| self.status().get("generation").int())
+    }
+
+    /// The generation of the template that this member was given, if Karmada recorded it.
+    pub(crate) fn template_generation(&self) -> Option<i64> {
+        let annotated = self.body.annotation("resourcetemplate.karmada.io/generation").text().parse().ok();
+        annotated.or_else(|| self.status().get("resourceTemplateGeneration").int())
     }
 
     /// Whether an update call to an existing object succeeded in this pass.
@@ -46,7 +67,6 @@ impl<'a> ClusterReport<'a> {
 pub(crate) struct Reports<'a> {
     listed: Option<(&'a Source, Vec<Tree>)>,
     members: Vec<(&'a Member, Result<Tree, String>)>,
-    nothing: Tree,
 }
 
 impl<'a> Reports<'a> {
@@ -57,7 +77,7 @@ impl<'a> Reports<'a> {
     ) -> Result<Self, InputError> {
         let listed = listed.map(|source| Ok((source, read_list(source)?))).transpose()?;
         let members = members.iter().map(|member| (member, read_member(&member.object, template))).collect();
-        Ok(Self { listed, members, nothing: Tree::default() })
+        Ok(Self { listed, members })
     }
 
     /// Every report, sorted by cluster.
@@ -70,12 +90,9 @@ impl<'a> Reports<'a> {
                 reports.push(listed_report(item, source, || format!("#{:0digits$}", index + 1))?);
             }
         }
-        reports.extend(self.members.iter().map(|(member, object)| {
-            let (outcome, message, body) = match object {
-                Ok(tree) => (Outcome::OK, "", tree.root()),
-                Err(message) => (Outcome::UNREADABLE, message.as_str(), self.nothing.root()),
-            };
-            ClusterReport { cluster: Cow::Borrowed(&member.cluster), outcome, message, body }
+        reports.extend(self.members.iter().map(|(member, object)| match object {
+            Ok(tree) => ClusterReport { body: tree.root(), ..ClusterReport::silent(&member.cluster, Outcome::OK, "") },
+            Err(message) => ClusterReport::silent(&member.cluster, Outcome::UNREADABLE, message),
         }));
         reports.sort_by(|a, b| a.cluster.cmp(&b.cluster));
         match reports.array_windows().find(|[a, b]| a.cluster == b.cluster) {
@@ -157,7 +174,7 @@ fn read_member(source: &Source, template: Node<'_>) -> Result<Tree, String> {
     if objects.is_empty() {
         return Err(Fault::empty().into_error(source).to_string());
     }
-    let kind = super::federated::target_kind(template);
+    let kind = super::target::kind(template);
     let agrees = |theirs: &str, ours: &str| theirs.is_empty() || ours.is_empty() || theirs == ours;
     let is_alone = objects.len() == 1;
     objects

@@ -57,6 +57,6 @@ impl Judgement {
     }
 
     pub(crate) fn unreadable(file: &str, finding: Finding) -> Self {
-        Self::of(crate::object::Tree::default().root(), file, Effect::Rejected, vec![finding])
+        Self::of(Node::absent(), file, Effect::Rejected, vec![finding])
     }
 }

@@ -52,8 +52,8 @@ fn ours(text: String) -> Option<Json> {
     let request = MergeRequest {
         template: Source::new("template", "kind: Sample"),
         members: vec![Member { cluster: "only".to_owned(), object: Source::new("member", text) }],
-        reports: None,
         now: NOW.to_owned(),
+        ..Default::default()
     };
     let merged = kubeverdict::merge(&request, &Default::default()).unwrap();
     serde_json::from_str::<Json>(&merged.federated).unwrap()["clusters"][0].get("remoteStatus").cloned()

@@ -1,6 +1,7 @@
 //! Tests that cross a boundary. They use what `cargo xtask test` builds.
 #![cfg(test)]
 
+mod fleet;
 mod host;
 mod kubectl;
 mod namespace_controller;

@@ -7,6 +7,7 @@ use serde_json::json;
 use crate::support::{Outcome, Program, example, unreadable_inputs};
 
 const MERGE: &str = "merge examples/federated-deployment.yaml --reports examples/reports.yaml";
+const HEALTH: &str = "health examples/terminating-namespace.yaml --rules examples/rules.yaml";
 const ORDER: &str = "order namespace shop -f examples/terminating-namespace.yaml";
 const CHECK: &str = "check examples/experiment.yaml";
 
@@ -16,7 +17,7 @@ fn experiment_only(name: &str) -> String {
 
 #[test]
 fn the_examples_read_well_and_the_same_through_the_module() {
-    for (name, words) in [("merge", MERGE), ("order", ORDER), ("check", CHECK)] {
+    for (name, words) in [("health", HEALTH), ("merge", MERGE), ("order", ORDER), ("check", CHECK)] {
         let native = Program::new(words).at_fixed_time().run();
         assert_eq!((native.code, native.stderr.as_str()), (1, ""));
         insta::assert_snapshot!(name, native.stdout);

@@ -22,6 +22,7 @@ usage: cargo xtask TASK
   run [ARG]...   build the component and run the program on it; with no arguments, a tour of examples/
   test [ARG]...  run every test; arguments go to cargo test
   lint           rustfmt, clippy, ESLint and tsc
+  bench          measure speed and memory, as ratios
   dist           leave the component, the Kubewarden policy and the npm tarball in dist/";
 
 /// The crates that only make sense as wasm, and this one.
@@ -42,6 +43,7 @@ fn main() -> ExitCode {
         Some((Some("run"), arguments)) => run(arguments),
         Some((Some("test"), arguments)) => test(arguments).map(|()| ExitCode::SUCCESS),
         Some((Some("lint"), [])) => lint().map(|()| ExitCode::SUCCESS),
+        Some((Some("bench"), [])) => bench().map(|()| ExitCode::SUCCESS),
         Some((Some("dist"), [])) => dist().map(|()| ExitCode::SUCCESS),
         _ => {
             eprintln!("{USAGE}");
@@ -100,6 +102,13 @@ fn lint() -> Result<()> {
     cargo().args(["clippy", "--workspace", "--all-targets", "--locked", "--", "--deny", "warnings"]).run()?;
     npm::build(&Toolchain::find()?)?;
     npm::script("lint")
+}
+
+fn bench() -> Result<()> {
+    let component = wasm::component(&Toolchain::find()?)?;
+    // With the program, so that both share one release build of wasmtime.
+    cargo().args(["build", "--release", "--package", "kubeverdict-bench", "--package", "kubeverdict-cli"]).run()?;
+    Command::new(target().join("release/kubeverdict-bench")).arg(component).run()
 }
 
 fn dist() -> Result<()> {

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use kubeverdict::{CheckOptions, CheckerSetup, Judgement, Verdict};
 use rayon::prelude::*;
-use serde::Serialize;
 
-use super::{Answer, Context};
+use super::{Answer, Context, Results};
 use crate::input;
 use crate::output::Format;
 use crate::render::{self, BAD, Excerpts, GOOD, UNSURE, paint};
@@ -34,11 +33,6 @@ pub(crate) struct Arguments {
     namespace: Option<String>,
 }
 
-#[derive(Serialize)]
-struct Output {
-    results: Vec<Judgement>,
-}
-
 pub(crate) fn run(arguments: Arguments, context: &Context) -> Result<Answer> {
     let files = input::files(&arguments.paths)?;
     let setup = CheckerSetup { context: input::read_all(&arguments.with)?, old: input::read_all(&arguments.old)? };
@@ -59,7 +53,7 @@ pub(crate) fn run(arguments: Arguments, context: &Context) -> Result<Answer> {
     };
     let checked: Vec<_> = files.par_iter().map(|file| check_file(file)).collect();
     let (judgements, texts): (Vec<_>, Vec<_>) = checked.into_iter().collect::<Result<_>>()?;
-    let output = Output { results: judgements.into_iter().flatten().collect() };
+    let output = Results { results: judgements.into_iter().flatten().collect() };
 
     context.format.print(&output, |out| {
         texts.iter().try_for_each(|text| out.write_all(text.as_bytes()))?;

@@ -1,8 +1,10 @@
 //! One module for each command.
 
 pub(crate) mod check;
+pub(crate) mod health;
 pub(crate) mod merge;
 pub(crate) mod order;
+pub(crate) mod status;
 
 use chrono::{DateTime, SecondsFormat, Utc};
 
@@ -20,6 +22,12 @@ impl Context {
     fn now(&self) -> String {
         self.now.unwrap_or_else(Utc::now).to_rfc3339_opts(SecondsFormat::Secs, true)
     }
+}
+
+/// The JSON of a command that answers about each object.
+#[derive(serde::Serialize)]
+struct Results<T> {
+    results: Vec<T>,
 }
 
 /// What the exit status says.

@@ -2,6 +2,8 @@
 
 mod excerpts;
 mod findings;
+mod fleet;
+mod progress;
 mod table;
 
 use std::borrow::Cow;
@@ -11,6 +13,8 @@ use anstyle::{AnsiColor, Style};
 
 pub(crate) use excerpts::Excerpts;
 pub(crate) use findings::{findings, judgement};
+pub(crate) use fleet::{fleet, health_style};
+pub(crate) use progress::Progress;
 pub(crate) use table::Table;
 
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default();

@@ -17,6 +17,16 @@ export interface JsonObject {
 }
 "#;
 
+#[wasm_bindgen(js_name = judgeHealth, unchecked_return_type = "ObjectHealth[]")]
+pub fn judge_health(#[wasm_bindgen(unchecked_param_type = "HealthRequest")] request: JsValue, options: &str) -> Thrown {
+    ask(kubeverdict::judge_health, request, options)
+}
+
+#[wasm_bindgen(unchecked_return_type = "Placement")]
+pub fn place(#[wasm_bindgen(unchecked_param_type = "PlacementRequest")] request: JsValue, options: &str) -> Thrown {
+    ask(kubeverdict::place, request, options)
+}
+
 #[wasm_bindgen(unchecked_return_type = "Merged")]
 pub fn merge(#[wasm_bindgen(unchecked_param_type = "MergeRequest")] request: JsValue, options: &str) -> Thrown {
     ask(kubeverdict::merge, request, options)

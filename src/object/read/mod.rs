@@ -12,7 +12,7 @@ mod tests;
 mod yaml;
 
 pub(crate) use fault::Fault;
-pub(super) use json::own_json;
+pub(crate) use json::own_json;
 pub(crate) use manifest::manifests;
 pub(crate) use stream::documents;
 

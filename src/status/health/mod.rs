@@ -70,6 +70,12 @@ pub struct HealthRequest {
     pub now: String,
 }
 
+/// How to judge health. There are no options yet.
+#[derive(Debug, Clone, Default, PartialEq, serde::Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct HealthOptions {}
+
 /// The health of one object, or of a document that cannot be read.
 #[contract]
 pub struct ObjectHealth {
@@ -98,7 +104,7 @@ pub struct ObjectHealth {
 /// # Errors
 ///
 /// If the time or a rule file is invalid, or the source holds no document. An empty `List` gives no results.
-pub fn health(request: &HealthRequest) -> Result<Vec<ObjectHealth>, InputError> {
+pub fn judge_health(request: &HealthRequest, _options: &HealthOptions) -> Result<Vec<ObjectHealth>, InputError> {
     let now = Timestamp::argument("now", &request.now)?;
     let rules = HealthRules::read(&request.rules)?;
     let source = &request.objects;

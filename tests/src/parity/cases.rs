@@ -16,6 +16,7 @@ const AWKWARD_STATUS: &str = r#"{"exact": 9007199254740993, "least": -9223372036
 pub(super) fn all() -> Vec<Case> {
     let (template, reports) = (example("federated-deployment.yaml"), example("reports.yaml"));
     let namespace = example("terminating-namespace.yaml");
+    let hub = example("hub.yaml");
     let stored = example("experiment-fixed.yaml");
     let changed = Source::new("changed", stored.text.replace("random", "tpe"));
     let deepest = format!("{}1{}", "{\"a\":".repeat(254), "}".repeat(254));
@@ -28,17 +29,35 @@ pub(super) fn all() -> Vec<Case> {
         merge(&template, "members", member(&with_status(AWKWARD_STATUS)), json!({})),
         merge(&template, "members", member(&with_status(&deepest)), json!({})),
         merge(&template, "now", json!("yesterday"), json!({})),
+        merge(
+            &template,
+            "reports",
+            json!(reports),
+            json!({"policy": "50%", "fields": ["..replicas"], "maxBytes": 500}),
+        ),
+        merge(&template, "reports", json!(reports), json!({"fields": ["{.status["]})),
+        merge(&template, "context", json!([hub]), json!({})),
+        place(&template, &hub),
+        health(&Source::new("oven", "{apiVersion: bakery.example.com/v1, kind: Oven}"), &[example("rules.yaml")]),
         pass("shop", &namespace, json!({})),
         pass("shop", &namespace, json!({"deleteErrors": {"pods": "denied"}, "undiscoveredGroups": {"a/v1": ""}})),
         pass("absent", &namespace, json!({})),
         check(&changed, json!({"old": [stored]}), json!({"namespace": "lab"})),
     ];
+    for fixture in fs::read_dir(root().join("tests/fixtures/fold")).unwrap() {
+        let text = fs::read_to_string(fixture.unwrap().path()).unwrap();
+        let documents: Vec<_> = text.split("\n---\n").map(|document| Source::new("fixture", document)).collect();
+        cases.extend(documents[1..].iter().map(|reports| merge(&documents[0], "reports", json!(reports), json!({}))));
+    }
     // Each call gets every input in every place, whether or not it belongs there.
     for source in inputs() {
         cases.extend([
             merge(&source, "reports", json!(reports), json!({})),
             merge(&template, "reports", json!(source), json!({})),
             merge(&template, "members", member(&source), json!({})),
+            health(&source, &[]),
+            health(&template, std::slice::from_ref(&source)),
+            place(&source, &hub),
             pass("shop", &source, json!({})),
             check(&source, json!({}), json!({})),
             check(&changed, json!({"context": [source]}), json!({})),
@@ -64,6 +83,14 @@ fn inputs() -> Vec<Source> {
     let unreadable = unreadable_inputs().into_iter().map(|(name, bytes, ..)| Source::from_bytes(name, bytes));
     let submitted = submitted_objects().into_iter().map(|object| Source::new("object", format!("{object:#}")));
     examples.chain(unreadable).chain(submitted).collect()
+}
+
+fn health(objects: &Source, rules: &[Source]) -> Case {
+    Case { call: "judgeHealth", request: json!({"objects": objects, "rules": rules, "now": NOW}), options: json!({}) }
+}
+
+fn place(object: &Source, hub: &Source) -> Case {
+    Case { call: "place", request: json!({"object": object, "context": [hub]}), options: json!({}) }
 }
 
 fn member(object: &Source) -> Json {

@@ -24,6 +24,10 @@ impl Case {
     /// The answers of the native library and of wasmtime.
     fn in_rust(&self) -> [Json; 2] {
         match self.call {
+            "judgeHealth" => {
+                self.ask(kubeverdict::judge_health, |request, options| MODULE.judge_health(request, options))
+            }
+            "place" => self.ask(kubeverdict::place, |request, options| MODULE.place(request, options)),
             "merge" => self.ask(kubeverdict::merge, |request, options| MODULE.merge(request, options)),
             "nextNamespacePass" => self
                 .ask(kubeverdict::next_namespace_pass, |request, options| MODULE.next_namespace_pass(request, options)),

@@ -1,7 +1,8 @@
 //! Runs the `kubeverdict` program.
 
 use std::ffi::OsStr;
-use std::process::Command;
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Child, ChildStderr, Command, Stdio};
 
 use serde_json::Value as Json;
 
@@ -50,8 +51,40 @@ impl Program {
         Outcome { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
     }
 
+    /// Starts it, to act while it runs.
+    pub(crate) fn spawn(mut self) -> Running {
+        let mut child =
+            self.command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        Running { progress: BufReader::new(child.stderr.take().unwrap()), child }
+    }
+
     pub(crate) fn json(self) -> Json {
         let outcome = self.arg("-ojson").run();
         serde_json::from_str(&outcome.stdout).unwrap_or_else(|error| panic!("{error}: {outcome:?}"))
+    }
+}
+
+pub(crate) struct Running {
+    child: Child,
+    progress: BufReader<ChildStderr>,
+}
+
+impl Running {
+    /// Waits for the next line on standard error.
+    pub(crate) fn next_progress(&mut self) -> String {
+        (&mut self.progress).lines().next().expect("the program ended").unwrap()
+    }
+
+    pub(crate) fn finish(mut self) -> Outcome {
+        let (mut stdout, mut stderr) = (String::new(), String::new());
+        self.progress.read_to_string(&mut stderr).unwrap();
+        self.child.stdout.take().unwrap().read_to_string(&mut stdout).unwrap();
+        Outcome { code: self.child.wait().unwrap().code().unwrap(), stdout, stderr }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.child.kill().and_then(|()| self.child.wait()).unwrap();
     }
 }

@@ -11,7 +11,7 @@ const NOW: &str = "2026-01-01T00:00:00Z";
 
 fn ask(objects: &str, rules: &[&str]) -> Result<Vec<ObjectHealth>, InputError> {
     let rules = rules.iter().map(|&text| source(text)).collect();
-    health(&HealthRequest { objects: source(objects), rules, now: NOW.to_owned() })
+    judge_health(&HealthRequest { objects: source(objects), rules, now: NOW.to_owned() }, &Default::default())
 }
 
 /// Judges an object of a type such as `apps/v1 Deployment`, whose other members are in `body`.

@@ -1,56 +1,4 @@
-use proptest::prelude::*;
-use serde_json::{Value as Json, json};
-
 use super::*;
-use crate::object::testing::source;
-
-const BEFORE: &str = "2026-01-01T10:00:00Z";
-const NOW: &str = "2026-01-01T10:05:00Z";
-
-fn federated_object(generation: i64, status: &Json) -> Json {
-    json!({
-        "apiVersion": "types.kubefed.io/v1beta1",
-        "kind": "FederatedDeployment",
-        "metadata": {"name": "web", "generation": generation},
-        "status": status,
-    })
-}
-
-fn request(template: &Json, reports: &Json, now: &str) -> MergeRequest {
-    MergeRequest {
-        template: source(template.to_string()),
-        members: Vec::new(),
-        reports: Some(source(reports.to_string())),
-        now: now.to_owned(),
-    }
-}
-
-fn run(request: &MergeRequest, options: &Json) -> Json {
-    json!(merge(request, &serde_json::from_value(options.clone()).unwrap()).unwrap())
-}
-
-fn first(reports: Json, options: Json) -> Json {
-    run(&request(&federated_object(1, &Json::Null), &reports, BEFORE), &options)
-}
-
-/// The pass after `earlier`, five minutes on.
-fn next(earlier: &Json, generation: i64, reports: Json, options: Json) -> Json {
-    run(&request(&federated_object(generation, &earlier["federated"]), &reports, NOW), &options)
-}
-
-/// Whether a write is needed, and whether `lastUpdateTime` and `lastTransitionTime` moved.
-fn effects(merged: &Json) -> (bool, bool, bool) {
-    let condition = &merged["federated"]["conditions"][0];
-    (merged["write"] == true, condition["lastUpdateTime"] == NOW, condition["lastTransitionTime"] == NOW)
-}
-
-fn ready(cluster: &str, replicas: impl Into<Json>) -> Json {
-    json!({"clusterName": cluster, "status": {"readyReplicas": replicas.into()}})
-}
-
-fn outcome(cluster: &str, outcome: &str) -> Json {
-    json!({"clusterName": cluster, "outcome": outcome})
-}
 
 #[test]
 fn the_status_has_kubefeds_shape_sorted_by_name() {
@@ -216,35 +164,4 @@ fn unusable_reports_are_errors_with_their_place() {
     assert_eq!(error("- 1"), "test.yaml:1:3: a report must be a map, not a number");
     assert!(error("- clusterName: a\n- clusterName: a").starts_with(r#"test.yaml:1:16: cluster "a" reports twice"#));
     assert!(error("").starts_with("test.yaml:1:1: there is no object"));
-}
-
-fn any_reports() -> impl Strategy<Value = Vec<Json>> {
-    let outcome = prop::sample::select(crate::status::Outcome::words().chain([""; 20]).collect::<Vec<_>>());
-    let status = prop::option::of((0..4, 0..4, any::<i64>()));
-    prop::collection::btree_map("[a-e]{1,2}", (outcome, status), 0..8).prop_map(|clusters| {
-        let report = |(cluster, (outcome, status)): (String, (&str, Option<(i32, i32, i64)>))| {
-            let status =
-                status.map(|(all, ready, other)| json!({"replicas": all, "readyReplicas": ready, "other": [other]}));
-            json!({"clusterName": cluster, "outcome": outcome, "status": status})
-        };
-        clusters.into_iter().map(report).collect()
-    })
-}
-
-proptest! {
-    #[test]
-    fn the_order_of_reports_does_not_matter(
-        (reports, shuffled) in any_reports().prop_flat_map(|reports| (Just(reports.clone()), Just(reports).prop_shuffle())),
-        collect: bool,
-    ) {
-        prop_assert_eq!(first(json!(reports), json!({"collect": collect})), first(json!(shuffled), json!({"collect": collect})));
-    }
-
-    #[test]
-    fn merging_its_own_result_needs_no_write(before in any_reports(), reports in any_reports(), collect: bool) {
-        let options = json!({"collect": collect});
-        let once = next(&first(json!(before), options.clone()), 2, json!(reports), options.clone());
-        let twice = run(&request(&federated_object(2, &once["federated"]), &json!(reports), "2026-01-02T00:00:00Z"), &options);
-        prop_assert_eq!((&twice["write"], &twice["federated"]), (&json!(false), &once["federated"]));
-    }
 }

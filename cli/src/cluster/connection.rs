@@ -1,0 +1,82 @@
+//! Requests to one API server, none of which can hang.
+
+use std::error::Error;
+use std::time::Duration;
+
+use http::header::ACCEPT;
+use http::request::Builder;
+use kube::Client;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+/// Why a request gave nothing.
+#[derive(Debug, Clone, thiserror::Error)]
+pub(crate) enum Failure {
+    /// The server did not answer.
+    #[error("{0}")]
+    Unreachable(String),
+    /// The server said no.
+    #[error("{message}")]
+    Refused { code: u16, message: String },
+}
+
+impl Failure {
+    pub(crate) fn timed_out(after: Duration) -> Self {
+        Self::Unreachable(format!("no answer in {}", humantime::format_duration(after)))
+    }
+}
+
+impl From<kube::Error> for Failure {
+    fn from(error: kube::Error) -> Self {
+        let causes = || std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
+        match &error {
+            kube::Error::Api(status) if status.code == 401 => Self::Refused {
+                code: 401,
+                message: "the server refuses these credentials, which may have expired".to_owned(),
+            },
+            kube::Error::Api(status) => Self::Refused { code: status.code, message: status.message.clone() },
+            // A plugin's error holds its command line, environment and output, any of which may be secret.
+            _ if causes().any(|cause| cause.is::<kube::client::AuthError>()) => {
+                Self::Unreachable("cannot get credentials; run kubectl with this context to see why".to_owned())
+            }
+            _ => Self::Unreachable(causes().last().map(ToString::to_string).unwrap_or_default()),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Connection {
+    client: Client,
+    timeout: Duration,
+}
+
+impl Connection {
+    pub(super) fn new(client: Client, timeout: Duration) -> Self {
+        Self { client, timeout }
+    }
+
+    /// The context's namespace.
+    pub(crate) fn default_namespace(&self) -> &str {
+        self.client.default_namespace()
+    }
+
+    /// None if there is no such object.
+    pub(crate) async fn get(&self, path: &str) -> Result<Option<Value>, Failure> {
+        match self.get_as(path, "application/json").await {
+            Err(Failure::Refused { code: 404, .. }) => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
+    pub(super) async fn get_as<T: DeserializeOwned>(&self, path: &str, accept: &str) -> Result<T, Failure> {
+        self.send(http::Request::get(path).header(ACCEPT, accept), Vec::new()).await
+    }
+
+    async fn send<T: DeserializeOwned>(&self, request: Builder, body: Vec<u8>) -> Result<T, Failure> {
+        let request = request.body(body).map_err(kube::Error::HttpError)?;
+        let answer = tokio::time::timeout(self.timeout, self.client.request_text(request)).await;
+        let text = answer.map_err(|_| Failure::timed_out(self.timeout))??;
+        serde_json::from_str(&text)
+            .map_err(|_| Failure::Unreachable("the answer is not what an API server gives".to_owned()))
+    }
+}
