@@ -7,7 +7,7 @@ use super::wording::{closest, one_of, quoted};
 use super::{InputError, Locator, Node, Source, Tree, Value, documents};
 
 const FORMAT_VERSION: i64 = 1;
-const TOP_LEVEL_KEYS: &[&str] = &["formatVersion", "health", "fold"];
+const TOP_LEVEL_KEYS: &[&str] = &["formatVersion", "health", "fold", "bands"];
 
 /// A YAML or JSON document in a version of the format that this build knows.
 #[derive(Debug)]
@@ -119,6 +119,26 @@ impl<'a> RulePart<'a> {
 
     pub(crate) fn bool(self) -> Result<bool, InputError> {
         self.node.bool().ok_or_else(|| self.expected("true or false"))
+    }
+
+    /// An API group, or `*.example.com` for every group under one.
+    pub(crate) fn group_pattern(self) -> Result<String, InputError> {
+        let group = self.str()?;
+        let name = group.strip_prefix("*.").filter(|name| !name.is_empty()).unwrap_or(group);
+        if !name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-')) {
+            return Err(self
+                .error(r#"a group has no version, and looks like example.com, "*.example.com", or "" for the core"#));
+        }
+        Ok(group.to_owned())
+    }
+
+    /// One kind, in a rule that may leave its kinds out.
+    pub(crate) fn kind(self) -> Result<String, InputError> {
+        let kind = self.str()?;
+        if kind.is_empty() || !kind.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
+            return Err(self.error("a kind looks like Widget; for every kind of the group, leave kind out"));
+        }
+        Ok(kind.to_owned())
     }
 
     /// The meaning of a word from a closed set.

@@ -1,5 +1,6 @@
 //! In what order is it safe to apply or delete, and why is this stuck?
 
+mod bands;
 mod namespace;
 mod resources;
 

@@ -33,8 +33,8 @@ impl Rule {
     /// Reads a rule, and the groups that it is for.
     fn read(rule: RulePart<'_>) -> Result<(Vec<String>, Self), InputError> {
         rule.allow_keys(&["group", "kind", "checks", "otherwise"])?;
-        let groups = rule.get("group").one_or_more(group)?;
-        let kinds = rule.get("kind").optional(|kinds| kinds.one_or_more(kind))?.unwrap_or_default();
+        let groups = rule.get("group").one_or_more(RulePart::group_pattern)?;
+        let kinds = rule.get("kind").optional(|kinds| kinds.one_or_more(RulePart::kind))?.unwrap_or_default();
         let checks: Vec<_> = rule.get("checks").items()?.map(Check::read).collect::<Result<_, _>>()?;
         let otherwise = rule.get("otherwise").optional(|word| word.choice(WORDS))?;
         if checks.is_empty() && otherwise.is_none() {
@@ -47,25 +47,6 @@ impl Rule {
         let decided = self.checks.iter().find_map(|check| check.judge(subject));
         decided.or_else(|| self.otherwise.map(|health| by_default(health, subject)))
     }
-}
-
-fn group(part: RulePart<'_>) -> Result<String, InputError> {
-    let group = part.str()?;
-    let name = group.strip_prefix("*.").filter(|name| !name.is_empty()).unwrap_or(group);
-    if !name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-')) {
-        return Err(
-            part.error(r#"a group has no version, and looks like example.com, "*.example.com", or "" for the core"#)
-        );
-    }
-    Ok(group.to_owned())
-}
-
-fn kind(part: RulePart<'_>) -> Result<String, InputError> {
-    let kind = part.str()?;
-    if kind.is_empty() || !kind.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
-        return Err(part.error("a kind looks like Widget; for every kind of the group, leave kind out"));
-    }
-    Ok(kind.to_owned())
 }
 
 /// The reading when no check holds. The generic reading has better evidence, where it agrees.
