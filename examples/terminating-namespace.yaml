@@ -16,12 +16,15 @@ metadata:
   namespace: shop
 spec:
   nodeName: node-a
+  restartPolicy: Always
   terminationGracePeriodSeconds: 60
   containers:
     - name: checkout
       image: checkout:2.1
 status:
   phase: Running
+  conditions:
+    - {type: Ready, status: "True"}
 ---
 apiVersion: v1
 kind: Pod

@@ -26,6 +26,12 @@ pub(crate) fn run(bench: &Bench) -> Result<()> {
         || merge(&large),
         || serde_json::from_str::<Value>(text),
     );
+    compare(
+        "merge: through wasmtime against the native library",
+        1.5,
+        || merge(&large),
+        || kubeverdict::merge(&large, &options),
+    );
     let mebibytes = bench.memory_needed(|module| module.merge(&large, &options))?;
     print_row("merge: the module's memory for 10,000 reports", &format!("{mebibytes} MiB"), 128.0, mebibytes as f64);
     let bytes = merged.federated.len();

@@ -43,8 +43,7 @@ pub fn merge(request: &MergeRequest, options: &MergeOptions) -> Result<Merged, I
     let target = target::object(template, hub.target_api_version(template).as_deref(), &reports);
     let stored = Stored::of(template);
     let specs = MemberSpecs::new(template, target.root(), &reports);
-    let mut judge =
-        Judge { rules: &health_rules, specs, stored: &stored, template_generation: template.generation(), now };
+    let mut judge = Judge { rules: &health_rules, specs, stored: &stored, template_generation: template.generation() };
     let mut members: Vec<_> = reports.iter().map(|report| judge.judge(report)).collect();
 
     let collection = match options.collect {

@@ -221,19 +221,6 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Deep equality by value. The order of keys is ignored; the order of items counts.
-    pub(crate) fn same_as(self, other: Node<'_>) -> bool {
-        if self.value() != other.value() || self.len() != other.len() {
-            return false;
-        }
-        let pairs = || self.children().zip(other.children());
-        if self.is_list() || pairs().all(|(ours, theirs)| ours.key() == theirs.key()) {
-            return pairs().all(|(ours, theirs)| ours.same_as(theirs));
-        }
-        let mut sorted = self.sorted_members().into_iter().zip(other.sorted_members());
-        sorted.all(|(ours, theirs)| ours.key() == theirs.key() && ours.same_as(theirs))
-    }
-
     pub(crate) fn sorted_members(self) -> Vec<Self> {
         let mut members: Vec<_> = self.members().collect();
         members.sort_by_key(|member| member.key());
@@ -291,14 +278,5 @@ mod tests {
         let spec = tree.root().get("spec");
         let underlined = [spec, spec.get("name"), spec.get("empty"), spec.get("absent"), spec.get("list").item(0)];
         assert_eq!(underlined.map(|node| node.place().of(text)), ["spec", "\"a\"", "empty", "spec", "first"]);
-    }
-
-    #[test]
-    fn equality_ignores_key_order_and_number_spelling() {
-        let same = |a: &str, b: &str| tree(a).root().same_as(tree(b).root());
-        assert!(same("{a: 3, b: [1, 2]}", "{b: [1, 2], a: 3.0}"));
-        assert!(!same("{b: [1, 2]}", "{b: [2, 1]}"));
-        assert!(!same("{a: 1, b: 2}", "{b: 2, c: 1}"));
-        assert!(!same("{a: 9007199254740993}", "{a: 9007199254740992}"));
     }
 }

@@ -129,7 +129,8 @@ impl Tree {
 
     #[inline]
     pub(super) fn text_is(&self, span: Span, text: &str) -> bool {
-        self.strings.as_bytes().get(span.start as usize..span.end as usize) == Some(text.as_bytes())
+        (span.end - span.start) as usize == text.len()
+            && self.strings.as_bytes().get(span.start as usize..span.end as usize) == Some(text.as_bytes())
     }
 
     pub(super) fn store(&mut self, text: &str) -> Span {

@@ -1,5 +1,6 @@
 //! Keeps the federated status within a size that an API server will store.
 
+use std::cmp::Reverse;
 use std::io;
 
 use serde::Serialize;
@@ -20,94 +21,101 @@ pub(crate) struct Omitted {
     pub(crate) unwell_clusters: usize,
 }
 
-/// Takes detail out of `entries` until they fit in `max_bytes` beside a frame of `frame_bytes`.
+#[derive(Clone, Copy, PartialEq)]
+enum Shown {
+    Nothing,
+    Brief,
+    Whole,
+}
+
+struct Slot<'a> {
+    entry: Entry<'a>,
+    shown: Shown,
+    /// The bytes that it takes as shown.
+    size: usize,
+    /// Measured only when needed: in a large fleet most statuses never come near to fitting.
+    whole_size: Option<usize>,
+}
+
+/// The entries that fit in `max_bytes` beside a frame of `frame_bytes`.
 ///
-/// Healthy clusters lose their status and then their entry, before any other cluster loses anything. The others then
-/// go the same way, the mildest first. Among equals the last name goes first, so that the choice is stable.
+/// Room goes to the unwell clusters' names, the worst first; then to their statuses; then to the healthy clusters'
+/// names, and last to their statuses. Among equals the first name goes first, so that the choice is stable.
 pub(super) fn fit(
-    entries: &mut Vec<Entry<'_>>,
+    entries: Vec<Entry<'_>>,
     frame_bytes: usize,
     max_bytes: usize,
-) -> Result<Option<Omitted>, InputError> {
-    // The first entry has no comma before it, and pays for the closing bracket instead.
-    let mut sizes: Vec<_> = entries.iter().map(|entry| json_len(entry) + 1).collect();
-    let mut total = frame_bytes + r#","clusters":["#.len() + sizes.iter().sum::<usize>();
-    if total <= max_bytes || entries.is_empty() && frame_bytes <= max_bytes {
-        return Ok(None);
-    }
+) -> Result<(Vec<Entry<'_>>, Option<Omitted>), InputError> {
     let all = entries.len();
+    let mut slots: Vec<_> =
+        entries.into_iter().map(|entry| Slot { entry, shown: Shown::Nothing, size: 0, whole_size: None }).collect();
+    // Each entry pays for a comma, and the first one's pays for the closing bracket.
+    let frame_bytes = frame_bytes + if all == 0 { 0 } else { r#","clusters":["#.len() };
+    let fits = |room: usize| slots.iter_mut().try_fold(room, |room, slot| room.checked_sub(slot.whole_size()));
+    if max_bytes.checked_sub(frame_bytes).and_then(fits).is_some() {
+        return Ok((slots.into_iter().map(|slot| slot.entry).collect(), None));
+    }
+
     let largest_note =
         Omitted { healthy_statuses: all, unwell_statuses: all, healthy_clusters: all, unwell_clusters: all };
-    total += r#","omitted":"#.len() + json_len(&largest_note);
+    let least = frame_bytes + r#","omitted":"#.len() + json_len(&largest_note);
+    let room = max_bytes.checked_sub(least).ok_or_else(|| {
+        let message = format!("maxBytes is {max_bytes}, and the status needs {least} even without any cluster");
+        InputError::new("invalid-options", message)
+    })?;
+    let (mut unwell, mut healthy): (Vec<_>, Vec<_>) = slots.iter_mut().partition(|slot| !slot.is_well());
+    // A failing cluster's status is the evidence, and an unknown one's is only old news.
+    unwell.sort_by_key(|slot| Reverse((slot.entry.diagnosis.health == Health::Degraded, slot.entry.diagnosis.health)));
+    if let Some(room) = fill(&mut unwell, room) {
+        fill(&mut healthy, room);
+    }
 
-    let mut by_need: Vec<_> =
-        entries.iter_mut().zip(&mut sizes).rev().map(|(entry, size)| Slot { entry, size, was_cut: false }).collect();
-    by_need.sort_by_key(|slot| need(slot.entry));
     let mut omitted = Omitted::default();
-    for class in by_need.chunk_by_mut(|a, b| is_well(a.entry) == is_well(b.entry)) {
-        for step in [Slot::cut_status, Slot::cut_entry] {
-            for slot in class.iter_mut() {
-                if total > max_bytes {
-                    total -= step(slot);
-                }
-            }
+    let mut kept = Vec::new();
+    for slot in slots {
+        match (slot.shown, slot.is_well()) {
+            (Shown::Nothing, true) => omitted.healthy_clusters += 1,
+            (Shown::Nothing, false) => omitted.unwell_clusters += 1,
+            (Shown::Brief, true) => omitted.healthy_statuses += 1,
+            (Shown::Brief, false) => omitted.unwell_statuses += 1,
+            (Shown::Whole, _) => {}
         }
+        kept.extend(
+            (slot.shown != Shown::Nothing).then(|| if slot.shown == Shown::Brief { slot.brief() } else { slot.entry }),
+        );
     }
-    if total > max_bytes {
-        let message = format!("maxBytes is {max_bytes}, and the status needs {total} even without any cluster");
-        return Err(InputError::new("invalid-options", message));
-    }
-    for slot in by_need {
-        match (is_well(slot.entry), *slot.size, slot.was_cut) {
-            (true, 0, _) => omitted.healthy_clusters += 1,
-            (false, 0, _) => omitted.unwell_clusters += 1,
-            (true, _, true) => omitted.healthy_statuses += 1,
-            (false, _, true) => omitted.unwell_statuses += 1,
-            (_, _, false) => {}
-        }
-    }
-    let mut sizes = sizes.into_iter();
-    entries.retain(|_| sizes.next() != Some(0));
-    Ok(Some(omitted))
+    Ok((kept, Some(omitted)))
 }
 
-struct Slot<'s, 'a> {
-    entry: &'s mut Entry<'a>,
-    /// Zero once the entry is gone.
-    size: &'s mut usize,
-    was_cut: bool,
+/// Lists each cluster, and then gives each its status. Returns the room that is left, unless it ran out.
+fn fill(slots: &mut [&mut Slot<'_>], mut room: usize) -> Option<usize> {
+    for slot in slots.iter_mut() {
+        let has_detail = slot.entry.remote_status.or(slot.entry.last_known_status).is_some();
+        let (shown, size) =
+            if has_detail { (Shown::Brief, json_len(&slot.brief()) + 1) } else { (Shown::Whole, slot.whole_size()) };
+        room = room.checked_sub(size)?;
+        (slot.shown, slot.size) = (shown, size);
+    }
+    for slot in slots {
+        room = (room + slot.size).checked_sub(slot.whole_size())?;
+        slot.shown = Shown::Whole;
+    }
+    Some(room)
 }
 
-/// Each step returns the bytes that it saves.
-impl Slot<'_, '_> {
-    fn cut_status(&mut self) -> usize {
-        let shown_diagnosis = (!is_well(self.entry)).then_some(self.entry.diagnosis);
-        let cut = Entry {
-            remote_status: None,
-            last_known_status: None,
-            last_known_time: None,
-            shown_diagnosis,
-            ..*self.entry
-        };
-        let saved = self.size.saturating_sub(json_len(&cut) + 1);
-        if saved > 0 {
-            (*self.entry, *self.size, self.was_cut) = (cut, *self.size - saved, true);
-        }
-        saved
+impl<'a> Slot<'a> {
+    fn is_well(&self) -> bool {
+        self.entry.diagnosis.health == Health::Healthy && self.entry.status.is_empty()
     }
 
-    fn cut_entry(&mut self) -> usize {
-        std::mem::take(self.size)
+    fn whole_size(&mut self) -> usize {
+        *self.whole_size.get_or_insert_with(|| json_len(&self.entry) + 1)
     }
-}
 
-fn is_well(entry: &Entry<'_>) -> bool {
-    entry.diagnosis.health == Health::Healthy && entry.status.is_empty()
-}
-
-/// A failing cluster's status is the evidence, and an unknown one's is only old news.
-fn need(entry: &Entry<'_>) -> (bool, bool, Health) {
-    (!is_well(entry), entry.diagnosis.health == Health::Degraded, entry.diagnosis.health)
+    fn brief(&self) -> Entry<'a> {
+        let shown_diagnosis = (!self.is_well()).then_some(self.entry.diagnosis);
+        Entry { remote_status: None, last_known_status: None, last_known_time: None, shown_diagnosis, ..self.entry }
+    }
 }
 
 fn json_len(value: &impl Serialize) -> usize {

@@ -124,7 +124,7 @@ impl<'a> Stored<'a> {
     /// The status after `pass`, in at most `max_bytes` of JSON.
     pub(crate) fn merge(
         &self,
-        mut pass: Pass<'_>,
+        pass: Pass<'_>,
         max_bytes: usize,
         comparison: Comparison<'_>,
     ) -> Result<Federated, InputError> {
@@ -148,14 +148,14 @@ impl<'a> Stored<'a> {
         // Every time is written at the same length, so the frame can be measured before the times are known.
         let undated = Propagation { status, reason, last_update_time: &now, last_transition_time: &now };
         let updated = pass.updated && !pass.clusters.is_empty();
-        let omitted = budget::fit(&mut pass.clusters, render(undated, None, &[]).len(), max_bytes)?;
+        let (clusters, omitted) = budget::fit(pass.clusters, render(undated, None, &[]).len(), max_bytes)?;
 
-        let changed = transition || !self.has_clusters(&pass.clusters, omitted, comparison);
+        let changed = transition || !self.has_clusters(&clusters, omitted, comparison);
         let last_update_time = &time(changed || updated, "lastUpdateTime");
         let last_transition_time = &time(transition, "lastTransitionTime");
         let generation_changed = self.status.get("observedGeneration").int().unwrap_or(0) != pass.generation;
         Ok(Federated {
-            json: render(Propagation { last_update_time, last_transition_time, ..undated }, omitted, &pass.clusters),
+            json: render(Propagation { last_update_time, last_transition_time, ..undated }, omitted, &clusters),
             changed: changed || generation_changed || updated && old("lastUpdateTime") != now,
             propagated: reason.is_none(),
             omitted,

@@ -38,7 +38,6 @@ pub(crate) struct Judge<'a> {
     pub(crate) specs: MemberSpecs<'a>,
     pub(crate) stored: &'a Stored<'a>,
     pub(crate) template_generation: Option<i64>,
-    pub(crate) now: Timestamp,
 }
 
 impl<'a> Judge<'a> {
@@ -54,7 +53,7 @@ impl<'a> Judge<'a> {
         }
         let subject =
             Subject { object: self.specs.of(report), status: report.status(), generation: report.generation() };
-        let own = self.rules.assess(subject, self.now);
+        let own = self.rules.reading(subject);
         match (own.health, report.template_generation().zip(self.template_generation)) {
             (Health::Healthy, Some((given, latest))) if given < latest => {
                 let reason = format!("it has generation {given} of the template, which is now at {latest}");

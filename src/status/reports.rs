@@ -94,7 +94,7 @@ impl<'a> Reports<'a> {
             Ok(tree) => ClusterReport { body: tree.root(), ..ClusterReport::silent(&member.cluster, Outcome::OK, "") },
             Err(message) => ClusterReport::silent(&member.cluster, Outcome::UNREADABLE, message),
         }));
-        reports.sort_by(|a, b| a.cluster.cmp(&b.cluster));
+        reports.sort_by_cached_key(|report| report.cluster.clone());
         match reports.array_windows().find(|[a, b]| a.cluster == b.cluster) {
             Some([twice, _]) => {
                 let message = format!("cluster {} reports twice; give each cluster once", quoted(&twice.cluster));

@@ -107,7 +107,7 @@ impl<'a> Reader<'a> {
         let start = self.offset() + 1;
         let rest = self.text.get(start..).unwrap_or_default();
         // Most strings have no escapes, and are a slice of text already known to be UTF-8.
-        let plain = rest.bytes().position(|byte| matches!(byte, b'"' | b'\\' | ..0x20)).unwrap_or(rest.len());
+        let plain = plain_prefix(rest.as_bytes());
         if let Some((string, after)) = rest.split_at_checked(plain)
             && let Some(after) = after.strip_prefix('"')
         {
@@ -144,6 +144,23 @@ impl<'a> Reader<'a> {
         let ending = if offset >= self.text.len() { ", but the text ends" } else { "" };
         Problem::Json(format!("{reason}{ending}")).at(Span::at(self.text.floor_char_boundary(offset)))
     }
+}
+
+/// How many bytes come before the first quote, backslash or control character. It tests eight at a time.
+fn plain_prefix(bytes: &[u8]) -> usize {
+    const ONES: u64 = u64::MAX / 255;
+    // Sets the top bit of the first byte that is below `limit`. Later bytes may be set wrongly.
+    let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word & (ONES << 7);
+    let equal = |word: u64, byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
+    let (words, tail) = bytes.as_chunks::<8>();
+    for (index, &word) in words.iter().enumerate() {
+        let word = u64::from_le_bytes(word);
+        let found = equal(word, b'"') | equal(word, b'\\') | below(word, b' ');
+        if found != 0 {
+            return index * 8 + found.trailing_zeros() as usize / 8;
+        }
+    }
+    bytes.len() - tail.iter().skip_while(|byte| !matches!(byte, b'"' | b'\\' | ..b' ')).count()
 }
 
 /// Reads what follows a backslash. Go turns half a surrogate pair into U+FFFD.

@@ -36,7 +36,13 @@ impl HealthRules {
     }
 
     pub(crate) fn assess(&self, subject: Subject<'_>, now: Timestamp) -> Assessment {
-        let mut reading = deletion(subject.object)
+        let Reading { health, cause, reason } = self.reading(subject);
+        Assessment { health, kstatus: kstatus::judge(subject, now), cause, reason }
+    }
+
+    /// Argo CD's word alone.
+    pub(crate) fn reading(&self, subject: Subject<'_>) -> Reading {
+        let reading = deletion(subject.object)
             .or_else(|| malformed::outline(subject.status))
             .or_else(|| self.user.judge(subject).map(|reading| unless_outdated(reading, subject)))
             .or_else(|| builtin::judge(subject))
@@ -44,11 +50,7 @@ impl HealthRules {
                 let reading = RuleTable::bundled().judge(subject).unwrap_or_else(|| generic::judge(subject));
                 unless_outdated(reading, subject)
             });
-        if reading.health == Health::Healthy {
-            reading = staleness::any_lag(subject).unwrap_or(reading);
-        }
-        let Reading { health, cause, reason } = reading;
-        Assessment { health, kstatus: kstatus::judge(subject, now), cause, reason }
+        if reading.health == Health::Healthy { staleness::any_lag(subject).unwrap_or(reading) } else { reading }
     }
 }
 

@@ -8,10 +8,10 @@ use crate::object::wording::{quoted, quoted_up_to};
 const MESSAGE_KEYS: &[&str] = &["message", "errorMessage", "error", "failureMessage", "reason", "description"];
 
 #[derive(Debug)]
-pub(super) struct Reading {
-    pub(super) health: Health,
-    pub(super) cause: String,
-    pub(super) reason: String,
+pub(crate) struct Reading {
+    pub(crate) health: Health,
+    pub(crate) cause: String,
+    pub(crate) reason: String,
 }
 
 impl Reading {

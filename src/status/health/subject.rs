@@ -37,11 +37,16 @@ impl<'a> Subject<'a> {
 
     /// The first condition of this type.
     pub(super) fn condition(self, name: &str) -> Option<Condition<'a>> {
-        self.conditions().find(|condition| condition.name == name)
+        self.conditions_of_type(name).next()
     }
 
     /// The first condition of this type that is True.
     pub(super) fn holding(self, name: &str) -> Option<Condition<'a>> {
-        self.conditions().find(|condition| condition.name == name && condition.is_true())
+        self.conditions_of_type(name).find(|condition| condition.is_true())
+    }
+
+    fn conditions_of_type(self, name: &str) -> impl Iterator<Item = Condition<'a>> {
+        let of_type = self.status.get("conditions").items().filter(move |node| node.get("type").text() == name);
+        of_type.map(move |node| Condition::new(node, self.generation))
     }
 }

@@ -65,7 +65,8 @@ impl<'a> Placed<'a> {
     pub(crate) fn of(object: Node<'_>, hub: &Hub<'a>, findings: &mut Vec<Finding>) -> Self {
         match within_namespace(object, hub, findings) {
             Ok(clusters) => Self { clusters, failure: None },
-            Err((failure, finding)) => {
+            Err(failed) => {
+                let (failure, finding) = *failed;
                 findings.push(finding);
                 Self { clusters: BTreeSet::new(), failure: Some(failure) }
             }
@@ -107,7 +108,7 @@ impl<'a> Placed<'a> {
     }
 }
 
-type Failed = (PlacementFailure, Finding);
+type Failed = Box<(PlacementFailure, Finding)>;
 
 /// A namespaced object goes only where its namespace does.
 fn within_namespace<'a>(
@@ -126,10 +127,8 @@ fn within_namespace<'a>(
 
     let namespace = object.namespace();
     let not_federated = |message: String, help| {
-        (
-            PlacementFailure::NamespaceNotFederated,
-            Finding::new(Severity::Error, "namespace-not-federated", message).with_help(help),
-        )
+        let finding = Finding::new(Severity::Error, "namespace-not-federated", message).with_help(help);
+        Box::new((PlacementFailure::NamespaceNotFederated, finding))
     };
     if object.kind() == FEDERATED_NAMESPACE && !is_honoured(object, hub) {
         let message = format!("KubeFed ignores the FederatedNamespace {}", quoted(object.name()));
@@ -175,7 +174,7 @@ fn selected<'a>(object: Node<'_>, hub: &Hub<'a>) -> Result<BTreeSet<&'a str>, Fa
         let message = format!("the placement of {} is malformed at {}: {fault}", object.object_id(), node.path());
         let finding =
             Finding { field: Some(node.path()), ..Finding::new(Severity::Error, "invalid-placement", message) };
-        (PlacementFailure::ComputePlacementFailed, finding)
+        Box::new((PlacementFailure::ComputePlacementFailed, finding))
     };
     let placement = object.at("spec.placement");
     if placement.is_set() && !placement.is_map() {
