@@ -51,7 +51,8 @@ pub fn merge(request: &MergeRequest, options: &MergeOptions) -> Result<Merged, I
         Some(false) => Collection::Outcomes,
         None => Collection::of(template, &hub, &mut findings),
     };
-    let selected: Vec<_> = members.iter().map(|member| select(member, selection.as_ref())).collect();
+    let selected: Vec<_> =
+        reports.iter().map(|report| Some(selection.as_ref()?.apply(report.usable_status?))).collect();
     let is_inline = matches!(collection, Collection::Inline);
     let pass = Pass {
         clusters: members
@@ -61,7 +62,7 @@ pub fn merge(request: &MergeRequest, options: &MergeOptions) -> Result<Merged, I
             .collect(),
         failure,
         generation: options.applied_generation.or(template.generation()).unwrap_or(0),
-        updated: reports.iter().any(ClusterReport::updated),
+        updated: reports.iter().any(|report| report.updated),
         now,
     };
     let federated = stored.merge(pass, max_bytes, comparison)?;
@@ -115,12 +116,6 @@ fn place<'a>(
     (reports, failure)
 }
 
-/// The chosen fields of the status that came with a member's report.
-fn select(member: &MemberState<'_>, selection: Option<&Selection>) -> Option<Tree> {
-    let status = member.report.status();
-    selection.filter(|_| status.is_map()).map(|selection| selection.apply(status))
-}
-
 fn entry<'a>(member: &'a MemberState<'_>, selected: Option<&'a Tree>, is_inline: bool) -> Entry<'a> {
     let collected = |status: Node<'a>| selected.map_or(status, Tree::root);
     let remote_status = member.report.remote_status().filter(|_| is_inline).map(collected);
@@ -141,8 +136,8 @@ fn contribution<'a>(member: &'a MemberState<'_>) -> Contribution<'a> {
     Contribution {
         cluster: &report.cluster,
         status: member.memory.map(|memory| memory.status).or(report.remote_status().filter(|_| !member.is_malformed())),
-        generation: report.generation(),
-        template_generation: report.template_generation(),
+        generation: report.generation,
+        template_generation: report.template_generation,
         reachable: !report.outcome.is_unreachable(),
         health: member.health,
         cause: &member.cause,

@@ -88,11 +88,15 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn is_map(self) -> bool {
-        self.value() == Value::Map
+        matches!(self.entry(), Some(Entry { data: Data::Map(_), .. }))
     }
 
     pub(crate) fn is_list(self) -> bool {
-        self.value() == Value::List
+        matches!(self.entry(), Some(Entry { data: Data::List(_), .. }))
+    }
+
+    pub(crate) fn is_str(self) -> bool {
+        matches!(self.entry(), Some(Entry { data: Data::Str(_), .. }))
     }
 
     pub(crate) fn str(self) -> Option<&'a str> {
@@ -109,7 +113,7 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn int(self) -> Option<i64> {
-        if let Value::Int(value) = self.value() { Some(value) } else { None }
+        if let Data::Int(value) = self.entry()?.data { Some(value) } else { None }
     }
 
     pub(crate) fn number(self) -> Option<f64> {

@@ -130,7 +130,11 @@ impl Tree {
     #[inline]
     pub(super) fn text_is(&self, span: Span, text: &str) -> bool {
         (span.end - span.start) as usize == text.len()
-            && self.strings.as_bytes().get(span.start as usize..span.end as usize) == Some(text.as_bytes())
+            && self
+                .strings
+                .as_bytes()
+                .get(span.start as usize..span.end as usize)
+                .is_some_and(|ours| same_bytes(ours, text.as_bytes()))
     }
 
     pub(super) fn store(&mut self, text: &str) -> Span {
@@ -212,6 +216,23 @@ impl Tree {
     }
 }
 
+/// For slices of one length. In wasm, `==` calls a `memcmp` that takes a byte at a time.
+#[inline]
+fn same_bytes(a: &[u8], b: &[u8]) -> bool {
+    fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+    }
+    match a.len() {
+        4..8 => same_ends::<4>(a, b),
+        8..=16 => same_ends::<8>(a, b),
+        17..=24 => {
+            same_ends::<8>(a, b)
+                && a.get(8..).and_then(<[u8]>::first_chunk::<8>) == b.get(8..).and_then(<[u8]>::first_chunk)
+        }
+        _ => a == b,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -234,6 +255,19 @@ mod tests {
         let copy = Tree::copy_of(original.root().get("items").item(0));
         let b = copy.root().get("a").get("b");
         assert_eq!((b.path(), b.place()), ("a.b".to_owned(), Span::new(16, 17)));
+    }
+
+    #[test]
+    fn keys_of_every_length_differ_in_any_byte() {
+        for len in 0..30 {
+            let key = vec![b'a'; len];
+            assert!(same_bytes(&key, &key));
+            for at in 0..len {
+                let mut other = key.clone();
+                other[at] = b'b';
+                assert!(!same_bytes(&key, &other), "{len} {at}");
+            }
+        }
     }
 
     #[test]

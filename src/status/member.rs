@@ -46,20 +46,19 @@ impl<'a> Judge<'a> {
             |health, cause: &str, reason| MemberState { report, health, cause: cause.to_owned(), reason, memory: None };
         let outcome = report.outcome;
         if outcome.at_best != Health::Healthy {
-            let is_missing = outcome == Outcome::NOT_APPLIED && !report.status().is_set();
+            let is_missing = outcome == Outcome::NOT_APPLIED && !report.status.is_set();
             let health = if is_missing { Health::Missing } else { outcome.at_best };
             let memory = outcome.is_unreachable().then(|| self.recall(report)).flatten();
             return MemberState { memory, ..state(health, outcome.word, failure(report, health)) };
         }
-        let subject =
-            Subject { object: self.specs.of(report), status: report.status(), generation: report.generation() };
+        let subject = Subject { object: self.specs.of(report), status: report.status, generation: report.generation };
         let own = self.rules.reading(subject);
-        match (own.health, report.template_generation().zip(self.template_generation)) {
+        match (own.health, report.template_generation.zip(self.template_generation)) {
             (Health::Healthy, Some((given, latest))) if given < latest => {
                 let reason = format!("it has generation {given} of the template, which is now at {latest}");
                 state(Health::Progressing, "LatestTemplateNotApplied", reason)
             }
-            (Health::Healthy, _) if report.body.get("health").text() == "Unhealthy" => {
+            (Health::Healthy, _) if report.says_unhealthy => {
                 state(Health::Degraded, "ReportedUnhealthy", "its report says that it is unhealthy".to_owned())
             }
             _ => MemberState { report, health: own.health, cause: own.cause, reason: own.reason, memory: None },
@@ -67,8 +66,8 @@ impl<'a> Judge<'a> {
     }
 
     fn recall(&self, report: &ClusterReport<'a>) -> Option<Memory<'a>> {
-        if report.status().is_map() {
-            return Some(Memory { status: report.status(), time: report.body.get("observedAt").timestamp() });
+        if report.status.is_map() {
+            return Some(Memory { status: report.status, time: report.body.get("observedAt").timestamp() });
         }
         self.stored.last_status(&report.cluster).map(|(status, time)| Memory { status, time })
     }

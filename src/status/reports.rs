@@ -29,37 +29,52 @@ pub(crate) struct ClusterReport<'a> {
     pub(crate) message: &'a str,
     /// The report itself, which may be the member's whole object.
     pub(crate) body: Node<'a>,
+    // The rest is read from `body` once, in the input's order: coming back for it in the clusters' order would miss the
+    // processor's cache on every report of a large fleet.
+    pub(crate) status: Node<'a>,
+    /// The status, if it is a map.
+    pub(crate) usable_status: Option<Node<'a>>,
+    pub(crate) spec: Node<'a>,
+    /// `status.replicas`.
+    pub(crate) replicas: Option<i64>,
+    /// The member object's own generation.
+    pub(crate) generation: Option<i64>,
+    /// The generation of the template that this member was given, if Karmada recorded it.
+    pub(crate) template_generation: Option<i64>,
+    /// Whether an update call to an existing object succeeded in this pass.
+    pub(crate) updated: bool,
+    pub(crate) says_unhealthy: bool,
 }
 
 impl<'a> ClusterReport<'a> {
-    /// For a cluster that said nothing.
-    pub(crate) fn silent(cluster: &'a str, outcome: Outcome, message: &'a str) -> Self {
-        Self { cluster: Cow::Borrowed(cluster), outcome, message, body: Node::absent() }
+    fn new(cluster: Cow<'a, str>, outcome: Outcome, message: &'a str, body: Node<'a>) -> Self {
+        // Karmada copies both generations into the status that it collects.
+        let status = body.get("status");
+        let annotated = body.annotation("resourcetemplate.karmada.io/generation").text().parse().ok();
+        Self {
+            cluster,
+            outcome,
+            message,
+            body,
+            status,
+            usable_status: status.is_map().then_some(status),
+            spec: body.get("spec"),
+            replicas: status.get("replicas").int(),
+            generation: body.generation().or_else(|| status.get("generation").int()),
+            template_generation: annotated.or_else(|| status.get("resourceTemplateGeneration").int()),
+            updated: body.get("updated").bool() == Some(true),
+            says_unhealthy: body.get("health").text() == "Unhealthy",
+        }
     }
 
-    pub(crate) fn status(&self) -> Node<'a> {
-        self.body.get("status")
+    /// For a cluster that said nothing.
+    pub(crate) fn silent(cluster: &'a str, outcome: Outcome, message: &'a str) -> Self {
+        Self::new(cluster.into(), outcome, message, Node::absent())
     }
 
     /// The status, if it is current.
     pub(crate) fn remote_status(&self) -> Option<Node<'a>> {
-        Some(self.status()).filter(|status| self.outcome.sees_object && status.is_map())
-    }
-
-    /// The member object's own generation. Karmada copies it into the status that it collects.
-    pub(crate) fn generation(&self) -> Option<i64> {
-        self.body.generation().or_else(|| self.status().get("generation").int())
-    }
-
-    /// The generation of the template that this member was given, if Karmada recorded it.
-    pub(crate) fn template_generation(&self) -> Option<i64> {
-        let annotated = self.body.annotation("resourcetemplate.karmada.io/generation").text().parse().ok();
-        annotated.or_else(|| self.status().get("resourceTemplateGeneration").int())
-    }
-
-    /// Whether an update call to an existing object succeeded in this pass.
-    pub(crate) fn updated(&self) -> bool {
-        self.body.get("updated").bool() == Some(true)
+        self.usable_status.filter(|_| self.outcome.sees_object)
     }
 }
 
@@ -91,7 +106,7 @@ impl<'a> Reports<'a> {
             }
         }
         reports.extend(self.members.iter().map(|(member, object)| match object {
-            Ok(tree) => ClusterReport { body: tree.root(), ..ClusterReport::silent(&member.cluster, Outcome::OK, "") },
+            Ok(tree) => ClusterReport::new(Cow::Borrowed(&member.cluster), Outcome::OK, "", tree.root()),
             Err(message) => ClusterReport::silent(&member.cluster, Outcome::UNREADABLE, message),
         }));
         reports.sort_by_cached_key(|report| report.cluster.clone());
@@ -164,7 +179,7 @@ fn listed_report<'a>(
             ));
         }
     };
-    Ok(ClusterReport { cluster, outcome, message, body })
+    Ok(ClusterReport::new(cluster, outcome, message, body))
 }
 
 /// The member's copy of `template`: the only object of `source`, or else the one with its kind and name.

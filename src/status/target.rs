@@ -81,7 +81,7 @@ impl<'a> MemberSpecs<'a> {
             Some((entry.get("clusterName").text(), replicas.get("value").int()?))
         });
         let replicas = target.at("spec.replicas").int();
-        let counts = || reports.iter().map(|report| report.status().get("replicas").int().unwrap_or(0));
+        let counts = || reports.iter().map(|report| report.replicas.unwrap_or(0));
         // Anything less certain is judged against the whole count, which errs towards Progressing.
         let is_divided = !is_wrapper(template)
             && counts().all(|count| count > 0)
@@ -91,12 +91,12 @@ impl<'a> MemberSpecs<'a> {
 
     pub(crate) fn of<'s>(&'s mut self, report: &ClusterReport<'s>) -> Node<'s> {
         let body = report.body;
-        if body.get("spec").is_map() && !body.kind().is_empty() && !body.api_version().is_empty() {
+        if report.spec.is_map() && !body.kind().is_empty() && !body.api_version().is_empty() {
             return body;
         }
-        let wanted = (body.at("spec.replicas").int())
+        let wanted = (report.spec.get("replicas").int())
             .or_else(|| self.overridden.get(report.cluster.as_ref()).copied())
-            .or_else(|| if self.is_divided { report.status().get("replicas").int() } else { self.replicas });
+            .or_else(|| if self.is_divided { report.replicas } else { self.replicas });
         let spec = self.object.root().get("spec");
         if let Some(id) = spec.id().filter(|_| spec.is_map() && spec.get("replicas").int() != wanted) {
             self.object.insert(id, "replicas", wanted.map_or(Value::Null, Value::Int));

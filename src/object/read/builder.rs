@@ -8,10 +8,14 @@ use crate::object::{Node, NodeId, Span, Tree, Value};
 /// Up to this many members, comparing every pair of keys is cheaper than sorting them.
 const SMALL_MAP: usize = 24;
 
+const RECENT_KEYS: usize = u128::BITS as usize;
+
 pub(super) struct Builder {
     tree: Tree,
     open: Vec<NodeId>,
     key: Key,
+    /// Keys repeat, so recent ones are shared: the tree is smaller, and look-ups stay in the cache.
+    recent_keys: [Span; RECENT_KEYS],
     max_depth: usize,
     /// Members that `<<` brought in, in rising order.
     merged: Vec<NodeId>,
@@ -24,6 +28,7 @@ impl Builder {
             tree: Tree::with_capacity_for(expected_bytes),
             open: Vec::with_capacity(16),
             key: Key::default(),
+            recent_keys: [Span::default(); RECENT_KEYS],
             max_depth,
             merged: Vec::new(),
             losses: Vec::new(),
@@ -45,7 +50,11 @@ impl Builder {
 
     /// Names the next value.
     pub(super) fn key(&mut self, text: &str, place: Span) {
-        self.key = Key { text: self.tree.store(text), place };
+        let Some(recent) = self.recent_keys.get_mut(key_slot(text)) else { return };
+        if !self.tree.text_is(*recent, text) {
+            *recent = self.tree.store(text);
+        }
+        self.key = Key { text: *recent, place };
     }
 
     /// Adds a scalar, or opens a container.
@@ -130,20 +139,18 @@ impl Builder {
     }
 }
 
+fn key_slot(key: &str) -> usize {
+    let byte = |byte: Option<&u8>| usize::from(byte.copied().unwrap_or(0));
+    (key.len() * 29 + byte(key.as_bytes().first()) * 7 + byte(key.as_bytes().last())) % RECENT_KEYS
+}
+
 fn may_repeat_a_key(container: Node<'_>) -> bool {
-    let members = container.members();
-    if members.len() > SMALL_MAP {
-        return true;
-    }
-    let mut keys = [""; SMALL_MAP];
-    for (seen, member) in members.enumerate() {
-        let key = member.key();
-        if keys.iter().take(seen).any(|&earlier| earlier == key) {
-            return true;
-        }
-        if let Some(slot) = keys.get_mut(seen) {
-            *slot = key;
-        }
-    }
-    false
+    let mut slots_seen = 0_u128;
+    let repeats = |(earlier, member): (usize, Node<'_>)| {
+        let slot = 1 << key_slot(member.key());
+        let is_suspect = slots_seen & slot != 0;
+        slots_seen |= slot;
+        is_suspect && container.members().take(earlier).any(|other| other.key() == member.key())
+    };
+    container.members().len() > SMALL_MAP || container.members().enumerate().any(repeats)
 }

@@ -117,7 +117,7 @@ impl<'a> Reader<'a> {
         let unescaped = self.lexer.discarded().str_fold(
             String::new(),
             |bytes, string| {
-                string.push_str(&String::from_utf8_lossy(bytes));
+                string.push_str(str::from_utf8(bytes).map_err(hifijson::str::Error::Utf8)?);
                 Ok(())
             },
             |lexer, string| escape(lexer).map(|letter| string.push(letter)).map_err(hifijson::str::Error::Escape),

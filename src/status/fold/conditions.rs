@@ -33,6 +33,8 @@ struct Said<'a> {
     member: &'a Contribution<'a>,
     node: Node<'a>,
     status: &'a str,
+    reason: &'a str,
+    message: Option<&'a str>,
 }
 
 impl Merge {
@@ -70,10 +72,8 @@ impl Merge {
 
         let mut condition = well_typed(worst.node);
         generation::translate(fold, worst.member, &mut condition);
-        let reason = worst.node.get("reason").text();
-        let alike = said.iter().filter(|it| it.status == worst.status && it.node.get("reason").text() == reason);
-        let messages =
-            message::by_cluster(alike.filter_map(|it| Some((it.member.cluster, it.node.get("message").str()?))));
+        let alike = said.iter().filter(|it| it.status == worst.status && it.reason == worst.reason);
+        let messages = message::by_cluster(alike.filter_map(|it| Some((it.member.cluster, it.message?))));
         if !messages.is_empty() {
             put(&mut condition, "message", messages);
         }
@@ -105,7 +105,8 @@ fn by_type<'a>(members: &'a [Contribution<'a>]) -> Vec<(&'a str, Vec<Said<'a>>)>
             if name.is_empty() || !matches!(status, "True" | "False" | "Unknown") {
                 continue;
             }
-            let said = Said { member, node, status };
+            let said =
+                Said { member, node, status, reason: node.get("reason").text(), message: node.get("message").str() };
             if let Some((_, alike)) = types.iter_mut().find(|(known, _)| *known == name) {
                 alike.push(said);
             } else if types.len() < MAX_TYPES {

@@ -44,7 +44,7 @@ impl<'a> Sample<'a> {
         member.status.map(|status| Self { member, node: status, holder: status })
     }
 
-    fn descend(self, node: Node<'a>) -> Self {
+    pub(super) fn descend(self, node: Node<'a>) -> Self {
         Self { node, holder: self.node, ..self }
     }
 }
@@ -86,8 +86,9 @@ impl Field {
         self.only_when.is_empty() || self.only_when.iter().any(holds)
     }
 
-    pub(super) fn apply<'a>(&'a self, fold: Fold<'a>, statuses: &[Sample<'a>], status: &mut Map) {
-        self.walk(fold, &self.path, statuses, fold.stored(), status);
+    /// `samples` are the members' values under [`top_key`](Self::top_key).
+    pub(super) fn apply<'a>(&'a self, fold: Fold<'a>, samples: &[Sample<'a>], status: &mut Map) {
+        self.walk(fold, self.top_key(), self.path.get(1..).unwrap_or_default(), samples, fold.stored(), status);
     }
 
     /// Writes `value`, or else the default. A zero is left out as Go leaves it out, or no two folds would look alike.
@@ -99,19 +100,26 @@ impl Field {
         }
     }
 
-    fn walk<'a>(&self, fold: Fold<'a>, path: &'a [String], holders: &[Sample<'a>], stored: Node<'a>, target: &mut Map) {
-        let Some((key, rest)) = path.split_first() else { return };
-        for (key, samples) in step(key, holders) {
-            if rest.is_empty() {
-                let value = self.reduce(fold, &samples, stored.get(key), target);
-                self.write(key, value, target);
-                continue;
-            }
-            let mut inner = if let Some(Json::Object(inner)) = target.remove(key) { inner } else { Map::new() };
-            self.walk(fold, rest, &samples, stored.get(key), &mut inner);
-            if !inner.is_empty() {
-                put(target, key, inner);
-            }
+    /// Folds `samples`, the members' values under `key`, into `target`. `rest` is the path from there.
+    fn walk<'a>(
+        &self,
+        fold: Fold<'a>,
+        key: &'a str,
+        rest: &'a [String],
+        samples: &[Sample<'a>],
+        stored: Node<'a>,
+        target: &mut Map,
+    ) {
+        let Some((next, rest)) = rest.split_first() else {
+            let value = self.reduce(fold, samples, stored.get(key), target);
+            return self.write(key, value, target);
+        };
+        let mut inner = if let Some(Json::Object(inner)) = target.remove(key) { inner } else { Map::new() };
+        for (next, samples) in step(next, samples) {
+            self.walk(fold, next, rest, &samples, stored.get(key), &mut inner);
+        }
+        if !inner.is_empty() {
+            put(target, key, inner);
         }
     }
 }

@@ -84,9 +84,16 @@ impl Rule {
         conditions.retain(|merged| !self.derived.iter().any(|derived| derived.name == text_in(merged, "type")));
         conditions.extend(self.derived.iter().filter_map(|derived| derived.apply(fold)));
 
-        let statuses: Vec<_> = fold.members.iter().filter_map(Sample::status_of).collect();
-        for field in self.fields.iter().filter(|field| field.is_due(&conditions)) {
-            field.apply(fold, &statuses, &mut status);
+        // One visit to each status, for all the fields, because a large fleet's statuses do not fit in the cache.
+        let due = self.fields.iter().filter(|field| field.is_due(&conditions));
+        let mut columns: Vec<_> = due.map(|field| (field, Vec::with_capacity(fold.members.len()))).collect();
+        for whole in fold.members.iter().filter_map(Sample::status_of) {
+            columns
+                .iter_mut()
+                .for_each(|(field, samples)| samples.push(whole.descend(whole.node.get(field.top_key()))));
+        }
+        for (field, samples) in columns {
+            field.apply(fold, &samples, &mut status);
         }
         if !conditions.is_empty() {
             put(&mut status, "conditions", conditions);

@@ -17,18 +17,17 @@ pub(super) fn outline(status: Node<'_>) -> Option<Reading> {
 
 /// The first of these fields of `holder`, which is at `path`, that is not a whole number.
 pub(super) fn counters(holder: Node<'_>, path: &str, keys: &[&str]) -> Option<Reading> {
-    let mut counters = holder.members().filter(|member| keys.contains(&member.key()));
-    counters.find_map(|node| unless(node.int().is_some(), node, || format!("{path}.{}", node.key()), "a whole number"))
+    let node =
+        holder.members().find(|member| member.is_set() && member.int().is_none() && keys.contains(&member.key()))?;
+    Some(wrong_type(&format!("{path}.{}", node.key()), "a whole number", node))
 }
 
 /// The first condition whose type, status, reason or message is not a string.
 pub(super) fn condition_fields(status: Node<'_>) -> Option<Reading> {
     status.get("conditions").items().enumerate().find_map(|(index, condition)| {
-        let mut fields =
-            condition.members().filter(|field| matches!(field.key(), "type" | "status" | "reason" | "message"));
-        fields.find_map(|field| {
-            unless(field.str().is_some(), field, || format!("status.conditions[{index}].{}", field.key()), "a string")
-        })
+        let mut odd = condition.members().filter(|field| field.is_set() && !field.is_str());
+        let field = odd.find(|field| matches!(field.key(), "type" | "status" | "reason" | "message"))?;
+        Some(wrong_type(&format!("status.conditions[{index}].{}", field.key()), "a string", field))
     })
 }
 
