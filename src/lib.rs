@@ -1,5 +1,5 @@
 //! Verdicts on Kubernetes objects: is it working across my clusters ([`merge`]), what order is safe
-//! ([`next_namespace_pass`]), and will it be accepted and work ([`Checker`]).
+//! ([`plan`], [`next_namespace_pass`]), and will it be accepted and work ([`Checker`]).
 //!
 //! These are the calls of `wit/`. They are pure: the time and every other object are arguments.
 //!
@@ -28,6 +28,7 @@ pub use checker::{CheckOptions, Checker, CheckerSetup};
 pub use merge::{MergeOptions, MergeRequest, Merged, merge};
 pub use object::{Finding, InputError, ObjectId, Severity, Source, options_from_json};
 pub use order::{Condition, NamespacePass, NamespacePassOptions, NamespaceRequest, Wait, next_namespace_pass};
+pub use order::{Direction, Edge, Group, Manifest, Plan, PlanOptions, PlanRequest, PlannedObject, Skipped, Tool, plan};
 pub use status::{
     ClusterHealth, Health, HealthGroup, HealthOptions, HealthRequest, Kstatus, LastKnown, Member, ObjectHealth,
     PlacementFailure, judge_health,

@@ -53,4 +53,9 @@ impl<'a> Snapshot<'a> {
     pub(crate) fn objects(&self) -> impl Iterator<Item = Located<'_>> {
         self.documents.iter().map(|(source, document)| Located { source, object: document.tree.root() })
     }
+
+    /// The text of each of [`objects`](Self::objects), if it is a YAML document of its own.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = Option<&str>> {
+        self.documents.iter().map(|(source, document)| document.written.map(|span| span.of(&source.text)))
+    }
 }

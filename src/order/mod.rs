@@ -1,6 +1,8 @@
 //! In what order is it safe to apply or delete, and why is this stuck?
 
 mod namespace;
+mod plan;
 mod resources;
 
 pub use namespace::{Condition, NamespacePass, NamespacePassOptions, NamespaceRequest, Wait, next_namespace_pass};
+pub use plan::{Direction, Edge, Group, Manifest, Plan, PlanOptions, PlanRequest, PlannedObject, Skipped, Tool, plan};

@@ -38,10 +38,13 @@ pub(crate) struct Resources<'a> {
 
 impl<'a> Resources<'a> {
     pub(crate) fn new(snapshot: &'a Snapshot<'_>) -> Self {
-        let declared = snapshot
-            .objects()
-            .filter(|located| located.object.is("apiextensions.k8s.io", "CustomResourceDefinition"))
-            .map(|crd| crd.object.get("spec"))
+        Self::declared_by(snapshot.objects().map(|located| located.object))
+    }
+
+    pub(crate) fn declared_by(objects: impl Iterator<Item = Node<'a>>) -> Self {
+        let declared = objects
+            .filter(|object| object.is("apiextensions.k8s.io", "CustomResourceDefinition"))
+            .map(|crd| crd.get("spec"))
             .map(|spec| ((spec.get("group").text(), spec.at("names.kind").text()), spec.at("names.plural").text()))
             .filter(|(_, plural)| !plural.is_empty())
             .collect();

@@ -97,7 +97,7 @@ impl Builder {
 
     pub(super) fn finish(mut self) -> Document {
         self.losses.sort_by_key(|loss| loss.place);
-        Document { tree: self.tree, losses: self.losses }
+        Document { tree: self.tree, losses: self.losses, written: None }
     }
 
     fn parent(&self) -> NodeId {

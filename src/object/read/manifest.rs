@@ -40,7 +40,7 @@ struct Unpacking {
 }
 
 impl Unpacking {
-    fn new(Document { tree, losses }: Document) -> Self {
+    fn new(Document { tree, losses, .. }: Document) -> Self {
         let items: Vec<_> = tree.root().get("items").items().filter_map(Node::id).collect();
         Self { list: tree, items: items.into_iter().peekable(), losses: losses.into_iter().peekable() }
     }
@@ -50,7 +50,7 @@ impl Unpacking {
         let next_start =
             self.items.peek().and_then(|&next| self.list.entry(next)).map_or(u32::MAX, |next| next.place.start);
         let losses = std::iter::from_fn(|| self.losses.next_if(|loss| loss.place.start < next_start)).collect();
-        Some(self.unpack(item).map(|tree| Document { tree, losses }))
+        Some(self.unpack(item).map(|tree| Document { tree, losses, written: None }))
     }
 
     fn unpack(&self, item: Node<'_>) -> Result<Tree, Fault> {

@@ -24,6 +24,8 @@ pub(crate) struct Document {
     pub(crate) tree: Tree,
     /// What kubectl drops from it without a word.
     pub(crate) losses: Vec<Loss>,
+    /// Its text, comments included, if it is a YAML document of its own.
+    pub(crate) written: Option<Span>,
 }
 
 /// Text that has no effect, though its author surely meant it to.

@@ -110,6 +110,7 @@ impl<'a> Stream<'a> {
             return Err(Problem::Separator.at(Span::new(offset, offset + 3)));
         }
         let mut document = yaml::read(text.get(..end_marker.unwrap_or(end)).unwrap_or_default(), start)?;
+        document.written = Some(Span::new(start, start + end_marker.unwrap_or(end)));
         if let Some(place) = end_marker.and_then(|marker| dialect::first_content(text, marker + 3, start)) {
             document.losses.push(Loss { kind: LossKind::TextAfterEnd, place });
         }

@@ -1,0 +1,60 @@
+//! Plans to apply or delete a set of objects.
+//!
+//! The [`inventory`] names each object once. [`content`] and [`annotations`] add edges to a [`graph`], which
+//! [`schedule`] cuts into waves; or [`like`] gives another tool's waves, and holds them against the same graph.
+
+mod annotations;
+mod answer;
+mod cause;
+mod chart;
+mod content;
+mod contract;
+mod graph;
+pub(crate) mod inventory;
+mod kinds;
+mod labels;
+mod like;
+mod notes;
+pub(crate) mod rights;
+mod schedule;
+#[cfg(test)]
+mod tests;
+mod timeline;
+pub(crate) mod workload;
+
+pub use contract::{Direction, Edge, Group, Manifest, Plan, PlanOptions, PlanRequest, PlannedObject, Skipped, Tool};
+
+use self::graph::Graph;
+use self::inventory::{Input, Inventory};
+use self::notes::Notes;
+use crate::object::{InputError, Snapshot};
+
+/// The waves in which to apply or delete the objects, and the reason for each constraint on them.
+///
+/// A cycle is an error finding, and its objects are still in the waves.
+///
+/// # Errors
+/// If a source cannot be read, or the sources hold no object.
+pub fn plan(request: &PlanRequest, options: &PlanOptions) -> Result<Plan, InputError> {
+    let snapshot = Snapshot::read(&request.sources)?;
+    let inputs = snapshot.objects().zip(snapshot.texts());
+    let inputs = inputs.map(|(located, written)| Input { located, written, is_context: false, rank: 0 });
+    Ok(plan_objects(&Vec::from_iter(inputs), request.direction, options))
+}
+
+/// As [`plan`], for objects that are already read.
+pub(crate) fn plan_objects(inputs: &[Input<'_>], direction: Direction, options: &PlanOptions) -> Plan {
+    let mut notes = Notes::default();
+    let mut inventory = Inventory::new(inputs, options.namespace.as_deref(), &mut notes);
+    inventory.skip(|object| annotations::skip(object, direction, options.like));
+
+    let mut graph = Graph::new(&inventory, direction);
+    content::add_edges(&mut graph, &mut notes);
+    annotations::add_edges(&mut graph, options.like, &mut notes);
+
+    let timeline = match options.like {
+        None => schedule::safest(&graph, &mut notes),
+        Some(tool) => like::audit(tool, &graph, &mut notes),
+    };
+    answer::write(&graph, timeline, notes.finish(), options.manifests)
+}
