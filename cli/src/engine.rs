@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use kubeverdict::{
     CheckOptions, CheckerSetup, HealthOptions, HealthRequest, Judgement, MergeOptions, MergeRequest, Merged,
-    NamespacePass, NamespacePassOptions, NamespaceRequest, ObjectHealth, Source,
+    NamespacePass, NamespacePassOptions, NamespaceRequest, ObjectHealth, Plan, PlanOptions, PlanRequest, Source,
 };
 use kubeverdict_host::{Config, Module};
 
@@ -16,6 +16,7 @@ pub(crate) type Check = Box<dyn Fn(&Source) -> Result<Vec<Judgement>> + Sync>;
 pub(crate) trait Engine: Sync {
     fn judge_health(&self, request: &HealthRequest, options: &HealthOptions) -> Result<Vec<ObjectHealth>>;
     fn merge(&self, request: &MergeRequest, options: &MergeOptions) -> Result<Merged>;
+    fn plan(&self, request: &PlanRequest, options: &PlanOptions) -> Result<Plan>;
     fn next_namespace_pass(&self, request: &NamespaceRequest, options: &NamespacePassOptions) -> Result<NamespacePass>;
     fn checker(&self, setup: CheckerSetup, options: &CheckOptions) -> Result<Check>;
 }
@@ -47,6 +48,10 @@ impl Engine for Native {
         Ok(kubeverdict::merge(request, options)?)
     }
 
+    fn plan(&self, request: &PlanRequest, options: &PlanOptions) -> Result<Plan> {
+        Ok(kubeverdict::plan(request, options)?)
+    }
+
     fn next_namespace_pass(&self, request: &NamespaceRequest, options: &NamespacePassOptions) -> Result<NamespacePass> {
         Ok(kubeverdict::next_namespace_pass(request, options)?)
     }
@@ -64,6 +69,10 @@ impl Engine for Module {
 
     fn merge(&self, request: &MergeRequest, options: &MergeOptions) -> Result<Merged> {
         Ok(self.merge(request, options)?)
+    }
+
+    fn plan(&self, request: &PlanRequest, options: &PlanOptions) -> Result<Plan> {
+        Ok(self.plan(request, options)?)
     }
 
     fn next_namespace_pass(&self, request: &NamespaceRequest, options: &NamespacePassOptions) -> Result<NamespacePass> {

@@ -11,12 +11,12 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use chrono::{DateTime, Utc};
 use clap::{Parser, Subcommand};
 
 use crate::commands::{Answer, Context, check, health, merge, order, status};
-use crate::output::Format;
+use crate::output::{Format, Output};
 
 /// Verdicts on Kubernetes objects: is it working across my clusters, what order is safe, and will it be accepted?
 #[derive(Parser)]
@@ -31,7 +31,7 @@ struct Arguments {
 
     /// How to print the answer
     #[arg(short, long, global = true, value_name = "FORMAT", default_value = "text", help_heading = "Global options")]
-    output: Format,
+    output: Output,
 
     /// Use this RFC 3339 time in place of the clock
     #[arg(long, global = true, value_name = "TIME", value_parser = parse_time, help_heading = "Global options")]
@@ -67,14 +67,20 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> Result<Answer> {
-    let context =
-        Context { engine: engine::choose(arguments.module.as_deref())?, format: arguments.output, now: arguments.now };
+    let format = arguments.output.format();
+    let is_plan = matches!(arguments.command, Command::Order(order::Command::Apply(_) | order::Command::Delete(_)));
+    ensure!(
+        format.is_some() || is_plan,
+        "only order apply and order delete print mermaid or yaml; use -o text or -o json"
+    );
+    let engine = engine::choose(arguments.module.as_deref())?;
+    let context = Context { engine, format: format.unwrap_or(Format::Text), now: arguments.now };
     match arguments.command {
         Command::Check(arguments) => check::run(arguments, &context),
         Command::Health(arguments) => health::run(arguments, &context),
         Command::Status(arguments) => status::run(arguments, &context),
         Command::Merge(arguments) => merge::run(arguments, &context),
-        Command::Order(command) => order::run(command, &context),
+        Command::Order(command) => order::run(command, arguments.output, &context),
     }
 }
 

@@ -4,7 +4,30 @@ use std::io::{self, BufWriter, Write};
 
 use serde::Serialize;
 
+/// What `--output` takes.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(crate) enum Output {
+    Text,
+    Json,
+    /// A plan as a graph (order apply and order delete only)
+    Mermaid,
+    /// A plan's manifests, in order (order apply and order delete only)
+    Yaml,
+}
+
+impl Output {
+    /// None if only a plan can be printed this way.
+    pub(crate) fn format(self) -> Option<Format> {
+        match self {
+            Self::Text => Some(Format::Text),
+            Self::Json => Some(Format::Json),
+            Self::Mermaid | Self::Yaml => None,
+        }
+    }
+}
+
+/// The formats that every command has.
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Format {
     Text,
     Json,

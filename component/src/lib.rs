@@ -28,8 +28,16 @@ wit_bindgen::generate!({
         "kubeverdict:core/status@1.0.0/status-object": ::kubeverdict::StatusObject,
 
         "kubeverdict:core/order@1.0.0/condition": ::kubeverdict::Condition,
+        "kubeverdict:core/order@1.0.0/direction": ::kubeverdict::Direction,
+        "kubeverdict:core/order@1.0.0/edge": ::kubeverdict::Edge,
+        "kubeverdict:core/order@1.0.0/group": ::kubeverdict::Group,
+        "kubeverdict:core/order@1.0.0/manifest": ::kubeverdict::Manifest,
         "kubeverdict:core/order@1.0.0/namespace-pass": ::kubeverdict::NamespacePass,
         "kubeverdict:core/order@1.0.0/namespace-request": ::kubeverdict::NamespaceRequest,
+        "kubeverdict:core/order@1.0.0/ordering": ::kubeverdict::Plan,
+        "kubeverdict:core/order@1.0.0/plan-request": ::kubeverdict::PlanRequest,
+        "kubeverdict:core/order@1.0.0/planned-object": ::kubeverdict::PlannedObject,
+        "kubeverdict:core/order@1.0.0/skipped": ::kubeverdict::Skipped,
         "kubeverdict:core/order@1.0.0/wait": ::kubeverdict::Wait,
 
         "kubeverdict:core/validate@1.0.0/checker-setup": ::kubeverdict::CheckerSetup,
@@ -57,6 +65,10 @@ impl status::Guest for Component {
 }
 
 impl order::Guest for Component {
+    fn plan(request: core::PlanRequest, options: String) -> Result<core::Plan, InputError> {
+        core::plan(&request, &options_from_json(&options)?)
+    }
+
     fn next_namespace_pass(
         request: core::NamespaceRequest,
         options: String,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kubeverdict::{
     CheckOptions, CheckerSetup, HealthOptions, HealthRequest, Judgement, MergeOptions, MergeRequest, Merged,
     NamespacePass, NamespacePassOptions, NamespaceRequest, ObjectHealth, Placement, PlacementOptions, PlacementRequest,
-    Source,
+    Plan, PlanOptions, PlanRequest, Source,
 };
 
 use crate::instance::Recipe;
@@ -30,6 +30,11 @@ impl Module {
     /// See [`kubeverdict::merge`].
     pub fn merge(&self, request: &MergeRequest, options: &MergeOptions) -> Result<Merged, CallError> {
         Ok(self.run(|instance| instance.call(instance.exports.merge, (request, &json(options))))??)
+    }
+
+    /// See [`kubeverdict::plan`].
+    pub fn plan(&self, request: &PlanRequest, options: &PlanOptions) -> Result<Plan, CallError> {
+        Ok(self.run(|instance| instance.call(instance.exports.plan, (request, &json(options))))??)
     }
 
     /// See [`kubeverdict::next_namespace_pass`].

@@ -2,7 +2,7 @@
 
 use kubeverdict::{
     CheckerSetup, HealthRequest, InputError, Judgement, MergeRequest, Merged, NamespacePass, NamespaceRequest,
-    ObjectHealth, Placement, PlacementRequest, Source,
+    ObjectHealth, Placement, PlacementRequest, Plan, PlanRequest, Source,
 };
 use wasmtime::StoreContextMut;
 use wasmtime::component::{ComponentNamedList, Instance, Lift, Lower, ResourceAny, TypedFunc};
@@ -15,6 +15,7 @@ pub(crate) struct Exports {
     pub(crate) judge_health: Question<HealthRequest, Vec<ObjectHealth>>,
     pub(crate) place: Question<PlacementRequest, Placement>,
     pub(crate) merge: Question<MergeRequest, Merged>,
+    pub(crate) plan: Question<PlanRequest, Plan>,
     pub(crate) next_namespace_pass: Question<NamespaceRequest, NamespacePass>,
     pub(crate) create_checker: Question<CheckerSetup, ResourceAny>,
     pub(crate) check: TypedFunc<(ResourceAny, &'static Source), (Vec<Judgement>,)>,
@@ -27,6 +28,7 @@ impl Exports {
         let judge_health = finder.function("status", "judge-health");
         let place = finder.function("status", "place");
         let merge = finder.function("status", "merge");
+        let plan = finder.function("order", "plan");
         let next_namespace_pass = finder.function("order", "next-namespace-pass");
         let create_checker = finder.function("validate", "[static]checker.create");
         let check = finder.function("validate", "[method]checker.check");
@@ -35,6 +37,7 @@ impl Exports {
                 judge_health: judge_health?,
                 place: place?,
                 merge: merge?,
+                plan: plan?,
                 next_namespace_pass: next_namespace_pass?,
                 create_checker: create_checker?,
                 check: check?,

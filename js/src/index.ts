@@ -6,13 +6,16 @@ import "./load.js";
 
 export { KubeverdictError } from "./error.js";
 export type { Input, Time } from "./input.js";
-export { type NamespacePassArguments, nextNamespacePass } from "./order.js";
+export { type NamespacePassArguments, type PlanArguments, nextNamespacePass, plan } from "./order.js";
 export { type HealthArguments, type MergeArguments, type PlacementArguments, judgeHealth, merge, place } from "./status.js";
 export { Checker, type CheckerArguments, check } from "./validate.js";
 export type {
   ClusterHealth,
   Condition,
+  Direction,
+  Edge,
   Finding,
+  Group,
   Health,
   HealthGroup,
   Json,
@@ -20,15 +23,20 @@ export type {
   Judgement,
   Kstatus,
   LastKnown,
+  Manifest,
   Merged,
   NamespacePass,
   ObjectHealth,
   ObjectId,
   Placement,
   PlacementFailure,
+  Plan,
+  PlannedObject,
   Severity,
+  Skipped,
   Source,
   StatusObject,
+  Tool,
   Verdict,
   Wait,
 } from "./generated/core.js";

@@ -7,6 +7,7 @@ mod kubectl;
 mod namespace_controller;
 mod package;
 mod parity;
+mod plans;
 mod policy;
 mod program;
 mod support;

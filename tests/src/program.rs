@@ -67,6 +67,7 @@ fn bad_input_is_named_with_its_position_by_every_command() {
         fs::write(&file, bytes).unwrap();
         let uses = [
             ("check", 1),
+            ("order apply", 2),
             ("order namespace shop -f", 2),
             ("merge --reports examples/reports.yaml", 2),
             ("merge examples/federated-deployment.yaml --reports", 2),

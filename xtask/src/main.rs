@@ -83,18 +83,27 @@ fn test(arguments: &[OsString]) -> Result<()> {
     let native = || ["--workspace"].into_iter().chain(NOT_NATIVE.into_iter().flat_map(|name| ["--exclude", name]));
     // The tests run the program. Building it with them keeps the features, and so the compiled dependencies, the same.
     cargo().args(["build", "--bins", "--tests"]).args(native()).run()?;
-    cargo().arg("test").args(native()).args(arguments).envs(kubernetes()).run()?;
+    cargo().arg("test").args(native()).args(arguments).envs(kubernetes()).envs(helm()).run()?;
     npm::script("test")
 }
 
 /// Where the tests find etcd, kube-apiserver, kube-controller-manager and kubectl. Without them they say so and skip.
 fn kubernetes() -> Option<(&'static str, PathBuf)> {
-    const VARIABLE: &str = "KUBEBUILDER_ASSETS";
-    if env::var_os(VARIABLE).is_some() {
+    programs("KUBEBUILDER_ASSETS", "kubernetes", &["kubernetes-server=1.34.3", "kubernetes-client=1.34.3", "etcd"])
+}
+
+/// Apart from the Kubernetes programs, because a folder of those from elsewhere would lack it.
+fn helm() -> Option<(&'static str, PathBuf)> {
+    programs("HELM_ASSETS", "helm", &["kubernetes-helm=4.2.0"])
+}
+
+/// The folder to put in `variable`, unless the user has set it.
+fn programs(variable: &'static str, name: &str, packages: &[&str]) -> Option<(&'static str, PathBuf)> {
+    if env::var_os(variable).is_some() {
         return None;
     }
-    let installed = conda::provide("kubernetes", &["kubernetes-server=1.34.3", "kubernetes-client=1.34.3", "etcd"]);
-    Some((VARIABLE, installed.inspect_err(|error| eprintln!("warning: {error:#}")).ok()??))
+    let installed = conda::provide(name, packages);
+    Some((variable, installed.inspect_err(|error| eprintln!("warning: {error:#}")).ok()??))
 }
 
 fn lint() -> Result<()> {

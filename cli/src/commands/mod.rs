@@ -4,6 +4,7 @@ pub(crate) mod check;
 pub(crate) mod health;
 pub(crate) mod merge;
 pub(crate) mod order;
+mod plan;
 pub(crate) mod status;
 
 use chrono::{DateTime, SecondsFormat, Utc};

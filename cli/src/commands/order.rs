@@ -5,15 +5,20 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use kubeverdict::{NamespacePass, NamespacePassOptions, NamespaceRequest, Wait};
+use kubeverdict::{Direction, NamespacePass, NamespacePassOptions, NamespaceRequest, Wait};
 
-use super::{Answer, Context};
+use super::{Answer, Context, plan};
 use crate::input;
+use crate::output::Output;
 use crate::render::{self, BAD, HEADING, Table, inert, paint};
 
 /// Say in what order things happen
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    /// Plan the waves in which to apply manifests
+    Apply(plan::Arguments),
+    /// Plan the waves in which to delete manifests
+    Delete(plan::Arguments),
     Namespace(NamespaceArguments),
 }
 
@@ -47,7 +52,15 @@ pub(crate) struct NamespaceArguments {
     failed_passes: u32,
 }
 
-pub(crate) fn run(Command::Namespace(arguments): Command, context: &Context) -> Result<Answer> {
+pub(crate) fn run(command: Command, output: Output, context: &Context) -> Result<Answer> {
+    match command {
+        Command::Apply(arguments) => plan::run(Direction::Apply, arguments, output, context),
+        Command::Delete(arguments) => plan::run(Direction::Delete, arguments, output, context),
+        Command::Namespace(arguments) => namespace(arguments, context),
+    }
+}
+
+fn namespace(arguments: NamespaceArguments, context: &Context) -> Result<Answer> {
     let snapshot = input::read_all(&arguments.paths)?;
     let request = NamespaceRequest { namespace: arguments.name, snapshot, now: context.now() };
     let mut options = NamespacePassOptions::default();

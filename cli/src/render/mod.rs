@@ -3,6 +3,7 @@
 mod excerpts;
 mod findings;
 mod fleet;
+pub(crate) mod plan;
 mod progress;
 mod table;
 

@@ -32,6 +32,11 @@ pub fn merge(#[wasm_bindgen(unchecked_param_type = "MergeRequest")] request: JsV
     ask(kubeverdict::merge, request, options)
 }
 
+#[wasm_bindgen(unchecked_return_type = "Plan")]
+pub fn plan(#[wasm_bindgen(unchecked_param_type = "PlanRequest")] request: JsValue, options: &str) -> Thrown {
+    ask(kubeverdict::plan, request, options)
+}
+
 #[wasm_bindgen(js_name = nextNamespacePass, unchecked_return_type = "NamespacePass")]
 pub fn next_namespace_pass(
     #[wasm_bindgen(unchecked_param_type = "NamespaceRequest")] request: JsValue,

@@ -49,6 +49,16 @@ pub(super) fn all() -> Vec<Case> {
         let documents: Vec<_> = text.split("\n---\n").map(|document| Source::new("fixture", document)).collect();
         cases.extend(documents[1..].iter().map(|reports| merge(&documents[0], "reports", json!(reports), json!({}))));
     }
+    let bundle = example("bundle.yaml");
+    let cyclic = Source::new(
+        "cyclic",
+        bundle.text.replace("data.example.com/namespaces/shop/Database/orders", "apps/namespaces/shop/Deployment/web"),
+    );
+    for direction in ["apply", "delete"] {
+        let tools = ["helm", "argo-cd", "flux", "cli-utils"];
+        cases.extend(tools.map(|tool| plan(direction, &bundle, json!({"like": tool}))));
+        cases.push(plan(direction, &cyclic, json!({"namespace": "shop"})));
+    }
     // Each call gets every input in every place, whether or not it belongs there.
     for source in inputs() {
         cases.extend([
@@ -58,6 +68,8 @@ pub(super) fn all() -> Vec<Case> {
             health(&source, &[]),
             health(&template, std::slice::from_ref(&source)),
             place(&source, &hub),
+            plan("apply", &source, json!({"manifests": true})),
+            plan("delete", &source, json!({})),
             pass("shop", &source, json!({})),
             check(&source, json!({}), json!({})),
             check(&changed, json!({"context": [source]}), json!({})),
@@ -101,6 +113,10 @@ fn merge(template: &Source, key: &str, value: Json, options: Json) -> Case {
     let mut request = json!({"template": template, "now": NOW});
     request[key] = value;
     Case { call: "merge", request, options }
+}
+
+fn plan(direction: &str, source: &Source, options: Json) -> Case {
+    Case { call: "plan", request: json!({"sources": [source], "direction": direction}), options }
 }
 
 fn pass(namespace: &str, snapshot: &Source, options: Json) -> Case {

@@ -29,6 +29,7 @@ impl Case {
             }
             "place" => self.ask(kubeverdict::place, |request, options| MODULE.place(request, options)),
             "merge" => self.ask(kubeverdict::merge, |request, options| MODULE.merge(request, options)),
+            "plan" => self.ask(kubeverdict::plan, |request, options| MODULE.plan(request, options)),
             "nextNamespacePass" => self
                 .ask(kubeverdict::next_namespace_pass, |request, options| MODULE.next_namespace_pass(request, options)),
             "check" => self.ask(

@@ -1,17 +1,16 @@
 //! A real etcd, kube-apiserver and kube-controller-manager on loopback. There is no kubelet, so a Pod's status is
 //! whatever a test writes.
 
-use std::io::Write;
 use std::net::TcpListener;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
-use std::{env, fs, io, thread};
+use std::{fs, thread};
 
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 
-use super::{run_with_input, stdout_of};
+use super::{installed, run_with_input, stdout_of};
 
 /// The Kubernetes programs.
 pub(crate) struct Kubernetes {
@@ -21,15 +20,7 @@ pub(crate) struct Kubernetes {
 impl Kubernetes {
     /// None if they are not installed, in which case the test is skipped; in CI that is a failure.
     pub(crate) fn find() -> Option<Self> {
-        let folder = env::var_os("KUBEBUILDER_ASSETS").map(PathBuf::from);
-        if folder.is_none() {
-            let advice =
-                "it needs KUBEBUILDER_ASSETS, which `cargo xtask test` sets where micromamba or conda is installed";
-            assert!(env::var_os("CI").is_none(), "this test cannot be skipped in CI: {advice}");
-            // Not `eprintln!`, whose output the harness hides when a test passes.
-            writeln!(io::stderr(), "SKIPPED {}: {advice}", thread::current().name().unwrap_or("a test")).unwrap();
-        }
-        Some(Self { folder: folder? })
+        Some(Self { folder: installed("KUBEBUILDER_ASSETS")? })
     }
 
     pub(crate) fn command(&self, program: &str) -> Command {

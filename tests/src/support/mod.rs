@@ -4,10 +4,11 @@ mod control_plane;
 mod program;
 mod wapc;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::LazyLock;
-use std::{env, fs};
+use std::{env, fs, io, thread};
 
 use kubeverdict::Source;
 use kubeverdict_host::{Config, Module};
@@ -29,6 +30,19 @@ pub(crate) fn artefact(name: &str) -> PathBuf {
     let path = root().join("dist").join(name);
     assert!(path.exists(), "dist/{name} is missing: run the tests with `cargo xtask test`");
     path
+}
+
+/// The folder of programs that `variable` names. Without it the test is skipped; in CI that is a failure.
+pub(crate) fn installed(variable: &str) -> Option<PathBuf> {
+    let folder = env::var_os(variable).map(PathBuf::from);
+    if folder.is_none() {
+        let advice =
+            format!("it needs {variable}, which `cargo xtask test` sets where micromamba or conda is installed");
+        assert!(env::var_os("CI").is_none(), "this test cannot be skipped in CI: {advice}");
+        // Not `eprintln!`, whose output the harness hides when a test passes.
+        writeln!(io::stderr(), "SKIPPED {}: {advice}", thread::current().name().unwrap_or("a test")).unwrap();
+    }
+    folder
 }
 
 pub(crate) fn component() -> PathBuf {
@@ -56,7 +70,7 @@ pub(crate) fn example(name: &str) -> Source {
 /// Runs `command` to its end with `input` on standard input.
 pub(crate) fn run_with_input(command: &mut Command, input: &[u8]) -> Output {
     let mut file = tempfile::tempfile().unwrap();
-    std::io::Write::write_all(&mut file, input).unwrap();
+    file.write_all(input).unwrap();
     std::io::Seek::rewind(&mut file).unwrap();
     command.stdin(Stdio::from(file)).output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"))
 }
