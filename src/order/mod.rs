@@ -2,6 +2,8 @@
 
 mod bands;
 mod namespace;
+mod plan;
 mod resources;
 
 pub use namespace::{Condition, NamespacePass, NamespacePassOptions, NamespaceRequest, Wait, next_namespace_pass};
+pub use plan::{Direction, Edge, Group, Manifest, Plan, PlanOptions, PlanRequest, PlannedObject, Skipped, Tool, plan};
