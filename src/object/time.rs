@@ -45,6 +45,12 @@ impl Node<'_> {
     pub(crate) fn timestamp(self) -> Option<Timestamp> {
         Timestamp::parse(self.str()?)
     }
+
+    /// When an object was asked to go. Its `deletionTimestamp` is later than that by its grace period.
+    pub(crate) fn deletion_requested(self) -> Option<Timestamp> {
+        let grace = self.at("metadata.deletionGracePeriodSeconds").int().unwrap_or(0).clamp(0, u32::MAX.into());
+        Some(self.at("metadata.deletionTimestamp").timestamp()?.after(-grace))
+    }
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::resources::{Resource, Resources};
 use crate::object::{InputError, Node, RuleFile, RulePart, Source};
 
 /// A set of kinds that go together. Bands are deleted in this order.
@@ -20,6 +21,13 @@ const NAMES: &[(&str, Band)] = &[
     ("policies", Band::Policies),
 ];
 
+impl Band {
+    /// As rule files write it.
+    pub(crate) fn name(self) -> &'static str {
+        NAMES.iter().find(|&&(_, band)| band == self).map_or("", |&(name, _)| name)
+    }
+}
+
 /// The user's bands, in front of the bundled ones.
 #[derive(Debug)]
 pub(crate) struct Bands([Table; 2]);
@@ -33,6 +41,14 @@ impl Bands {
 
     pub(crate) fn rank(&self, object: Node<'_>) -> Band {
         self.rank_kind(object.group(), object.kind())
+    }
+
+    /// For a resource of which no object is at hand, so that its kind has to be found among those that rules name.
+    pub(crate) fn rank_resource(&self, resource: &Resource<'_>, resources: &Resources<'_>) -> Band {
+        let named = self.0.iter().flat_map(|table| table.covering(resource.group)).flat_map(BTreeMap::keys);
+        let mut kinds = named.map(String::as_str).chain(["Pod"]);
+        let kind = kinds.find(|kind| resources.plural(resource.group, kind) == resource.plural);
+        self.rank_kind(resource.group, kind.unwrap_or_default())
     }
 
     fn rank_kind(&self, group: &str, kind: &str) -> Band {
@@ -73,11 +89,14 @@ impl Table {
         Ok(())
     }
 
-    /// From the most specific rule to the least.
     fn find(&self, group: &str, kind: &str) -> Option<Band> {
+        self.covering(group).find_map(|kinds| kinds.get(kind).or_else(|| kinds.get(""))).copied()
+    }
+
+    /// The rules for a group, from the most specific to the least.
+    fn covering(&self, group: &str) -> impl Iterator<Item = &BTreeMap<String, Band>> {
         let wildcards = group.match_indices('.').filter_map(|(dot, _)| group.get(dot..));
-        let mut groups = std::iter::once(group).chain(wildcards).filter_map(|group| self.0.get(group));
-        groups.find_map(|kinds| kinds.get(kind).or_else(|| kinds.get(""))).copied()
+        std::iter::once(group).chain(wildcards).filter_map(|group| self.0.get(group))
     }
 }
 

@@ -21,6 +21,15 @@ impl<'a> Resource<'a> {
     pub(crate) fn is_pods(&self) -> bool {
         self.group.is_empty() && self.plural == "pods"
     }
+
+    /// Whether it is one of the cluster-scoped resources that a namespace's snapshot holds only as evidence.
+    pub(crate) fn is_context(&self) -> bool {
+        matches!(self.group, "admissionregistration.k8s.io" | "apiextensions.k8s.io" | "apiregistration.k8s.io")
+            || matches!(
+                (self.group, self.plural.as_str()),
+                ("", "nodes") | ("rbac.authorization.k8s.io", "clusterroles" | "clusterrolebindings")
+            )
+    }
 }
 
 /// As kubectl takes it: `pods`, `deployments.apps`.
@@ -52,9 +61,17 @@ impl<'a> Resources<'a> {
     }
 
     pub(crate) fn of(&self, object: Node<'a>) -> Resource<'a> {
-        let declared = self.declared.get(&(object.group(), object.kind()));
-        let plural = declared.map_or_else(|| conventional_plural(object.kind()), |&plural| plural.to_owned());
-        Resource { group: object.group(), plural }
+        Resource { group: object.group(), plural: self.plural(object.group(), object.kind()) }
+    }
+
+    pub(crate) fn plural(&self, group: &str, kind: &str) -> String {
+        self.declared.get(&(group, kind)).map_or_else(|| conventional_plural(kind), |&plural| plural.to_owned())
+    }
+
+    /// Adds the plural that discovery gave for each group and kind.
+    pub(crate) fn with_discovered(mut self, plurals: &BTreeMap<(&'a str, &'a str), &'a str>) -> Self {
+        self.declared.extend(plurals);
+        self
     }
 
     /// Whether the name rests on convention alone, which a CRD is free to break.

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use kubeverdict_macros::contract;
 
-use super::sweep::Sweep;
+use super::sweep::Wait;
 use crate::object::{Node, Timestamp};
+use crate::order::resources::Resource;
 
 /// A condition of a Namespace. `True` is bad.
 #[contract]
@@ -28,9 +29,11 @@ pub(super) struct Observations<'a> {
     pub(super) discovery_error: Option<String>,
     pub(super) parsing_error: Option<String>,
     pub(super) delete_errors: Vec<String>,
-    /// The sweeps whose leftovers are counted.
-    pub(super) totals: &'a [Sweep<'a>],
+    pub(super) totals: Vec<Total<'a>>,
 }
+
+/// A resource, and those of its objects that count as remaining.
+pub(super) type Total<'a> = (&'a Resource<'a>, &'a [Wait]);
 
 struct Wording {
     condition_type: &'static str,
@@ -41,7 +44,7 @@ struct Wording {
 
 const WORDING: [Wording; 5] = [
     Wording {
-        condition_type: "NamespaceDeletionDiscoveryFailure",
+        condition_type: DISCOVERY_FAILURE,
         good_reason: "ResourcesDiscovered",
         good_message: "All resources successfully discovered",
         bad_reason: "DiscoveryFailed",
@@ -59,7 +62,7 @@ const WORDING: [Wording; 5] = [
         bad_reason: "ContentDeletionFailed",
     },
     Wording {
-        condition_type: "NamespaceContentRemaining",
+        condition_type: CONTENT_REMAINING,
         good_reason: "ContentRemoved",
         good_message: "All content successfully removed",
         bad_reason: "SomeResourcesRemain",
@@ -72,7 +75,9 @@ const WORDING: [Wording; 5] = [
     },
 ];
 
+pub(super) const DISCOVERY_FAILURE: &str = "NamespaceDeletionDiscoveryFailure";
 pub(super) const CONTENT_FAILURE: &str = "NamespaceDeletionContentFailure";
+pub(super) const CONTENT_REMAINING: &str = "NamespaceContentRemaining";
 
 pub(super) fn stored(namespace: Node<'_>) -> Vec<Condition> {
     let read = |condition: Node<'_>| {
@@ -90,8 +95,8 @@ pub(super) fn after(observed: Observations<'_>, stored: &[Condition], now: Times
         observed.discovery_error,
         observed.parsing_error,
         listed(&failures, observed.delete_errors),
-        listed("Some resources are remaining", remaining_resources(observed.totals)),
-        listed("Some content in the namespace has finalizers remaining", remaining_finalizers(observed.totals)),
+        listed("Some resources are remaining", remaining_resources(&observed.totals)),
+        listed("Some content in the namespace has finalizers remaining", remaining_finalizers(&observed.totals)),
     ];
     let condition = |(wording, fault): (&Wording, Option<String>)| {
         let (status, reason) =
@@ -123,16 +128,16 @@ pub(super) fn undiscovered(groups: &BTreeMap<String, String>) -> Option<String> 
     listed(&heading, groups.iter().map(item).collect())
 }
 
-fn remaining_resources(sweeps: &[Sweep<'_>]) -> Vec<String> {
-    let item = |sweep: &Sweep<'_>| {
-        format!("{}.{} has {} resource instances", sweep.resource.plural, sweep.resource.group, sweep.counted().len())
+fn remaining_resources(totals: &[Total<'_>]) -> Vec<String> {
+    let item = |(Resource { plural, group }, waits): &Total<'_>| {
+        format!("{plural}.{group} has {} resource instances", waits.len())
     };
-    sweeps.iter().filter(|sweep| !sweep.counted().is_empty()).map(item).collect()
+    totals.iter().filter(|(_, waits)| !waits.is_empty()).map(item).collect()
 }
 
-fn remaining_finalizers(sweeps: &[Sweep<'_>]) -> Vec<String> {
+fn remaining_finalizers(totals: &[Total<'_>]) -> Vec<String> {
     let mut counts = BTreeMap::<_, usize>::new();
-    for finalizer in sweeps.iter().flat_map(Sweep::counted).flat_map(|wait| &wait.finalizers) {
+    for finalizer in totals.iter().flat_map(|&(_, waits)| waits).flat_map(|wait| &wait.finalizers) {
         *counts.entry(finalizer).or_default() += 1;
     }
     counts.into_iter().map(|(finalizer, count)| format!("{finalizer} in {count} resource instances")).collect()

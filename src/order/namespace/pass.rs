@@ -1,4 +1,4 @@
-//! One pass of Kubernetes' namespace controller.
+//! One pass of a namespace controller: Kubernetes' own, or a strict one.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,16 +6,15 @@ use kubeverdict_macros::contract;
 use serde::{Deserialize, Serialize};
 
 use super::conditions::{self, Condition, Observations};
-use super::contents::{Contents, NamespaceRequest};
+use super::contents::{Contents, NamespaceRequest, other_spec_finalizers};
 use super::sweep::{Clock, Sweep, Wait};
+use super::{mirror, strict};
 use crate::object::wording::counted;
 use crate::object::{Finding, InputError, Node, ObjectId, Severity, Snapshot, Timestamp};
+use crate::order::bands::{Band, Bands};
 use crate::order::resources::Resource;
 
-/// The controller's own entry in `spec.finalizers`.
-const CONTROLLER_FINALIZER: &str = "kubernetes";
-
-/// What the API server will say during the pass, which no snapshot shows.
+/// Which pass to make, and what the API server will say during it, which no snapshot shows.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(hashmap_as_object))]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
@@ -32,18 +31,41 @@ pub struct NamespacePassOptions {
     pub parsing_error: Option<String>,
     /// How many passes in a row have failed before this one, for the back-off.
     pub failed_passes: u32,
+    /// Delete band by band, never move on while a Pod may be running, and count all that remains in the conditions.
+    pub strict: bool,
+    /// How long the strict pass waits for a band before it starts the next as well. This gives up its guarantee:
+    /// a Pod that outlasts the timeout runs on without its policies.
+    pub band_timeout_seconds: Option<u32>,
+}
+
+impl NamespacePassOptions {
+    pub(super) fn failures(&self) -> BTreeMap<Resource<'_>, &str> {
+        self.delete_errors.iter().map(|(name, message)| (Resource::parse(name), message.as_str())).collect()
+    }
+}
+
+/// How far the deletes of a pass get.
+#[derive(Default)]
+pub(super) struct Progress<'a> {
+    pub(super) sweeps: Vec<Sweep<'a>>,
+    /// The band that everything after it waits for.
+    pub(super) held_by: Option<Band>,
+    /// How soon that band times out.
+    pub(super) timeout_in_seconds: Option<u64>,
+    pub(super) findings: Vec<Finding>,
 }
 
 /// What the namespace controller does next, and what it finds once its deletes have returned.
 #[contract]
 pub struct NamespacePass {
-    /// Where the pass ends: `not-terminating`, `pods`, `content`, `other-finalizers` or `gone`. More may be added.
+    /// Where the pass ends: `not-terminating`, `workload-controllers` (if it is strict), `pods`, `content`,
+    /// `other-finalizers` or `gone`. More may be added.
     pub stage: String,
     /// The same, as a sentence.
     pub summary: String,
     /// Whether the Namespace is still terminating afterwards.
     pub held: bool,
-    /// What to delete now, Pods first.
+    /// What to delete now, in order.
     pub delete: Vec<ObjectId>,
     /// What is then still there.
     pub wait_for: Vec<Wait>,
@@ -59,54 +81,64 @@ pub struct NamespacePass {
     pub findings: Vec<Finding>,
 }
 
-/// The next pass of a namespace's deletion, as Kubernetes 1.34 makes it. Pods go before everything else.
+/// The next pass of a namespace's deletion, as Kubernetes 1.34 makes it, with Pods before everything else; or the
+/// [`strict`](NamespacePassOptions::strict) one.
 ///
 /// The snapshot is taken to be the namespace's whole content, and deletes to succeed unless `options` say otherwise.
 ///
 /// # Errors
-/// If the snapshot cannot be read or lacks the Namespace, or `now` is not a time.
+/// If the snapshot cannot be read or lacks the Namespace, `now` is not a time, a rule file is at fault,
+/// or a band timeout is given for a pass that is not strict.
 pub fn next_namespace_pass(
     request: &NamespaceRequest,
     options: &NamespacePassOptions,
 ) -> Result<NamespacePass, InputError> {
+    if options.band_timeout_seconds.is_some() && !options.strict {
+        return Err(InputError::new("invalid-options", "only the strict pass has bands to time out: ask for it too"));
+    }
+    let bands = options.strict.then(|| Bands::read(&request.rules)).transpose()?;
     let now = Timestamp::argument("now", &request.now)?;
     let snapshot = Snapshot::read(&request.snapshot)?;
     let contents = Contents::of(&request.namespace, &snapshot)?;
     let namespace = contents.namespace.object;
     let stored = conditions::stored(namespace);
 
-    let deleted = namespace.metadata().get("deletionTimestamp");
-    if !deleted.is_set() {
+    let Some(namespace_deleted) = contents.deleted()? else {
         return Ok(NamespacePass::idle("not-terminating", "The namespace is not being deleted.".to_owned(), stored));
-    }
-    let namespace_deleted = (deleted.timestamp()).ok_or_else(|| {
-        contents.namespace.error(deleted, "invalid-time", "deletionTimestamp is not an RFC 3339 time")
-    })?;
+    };
     if namespace.at("spec.finalizers").is_empty() {
         return Ok(NamespacePass::finished(namespace, stored));
     }
 
-    let resources = resources_in_order(&contents, options);
-    let sweeps = sweep_in_order(&resources, &contents, options, Clock { now, namespace_deleted });
-    let held_by_pods = sweeps.first().is_some_and(holds_everything_else);
+    let clock = Clock { now, namespace_deleted };
+    let Progress { sweeps, held_by, timeout_in_seconds, mut findings } = match &bands {
+        Some(bands) => strict::sweep(&contents, bands, options, clock),
+        None => mirror::sweep(&contents, options, clock),
+    };
+    let totals = sweeps.iter().map(|sweep| match held_by {
+        _ if options.strict => (&sweep.resource, sweep.waits.as_slice()),
+        Some(_) => (&sweep.resource, [].as_slice()),
+        None => (&sweep.resource, sweep.counted()),
+    });
     let observed = Observations {
-        discovery_error: discovery_error(&snapshot, options),
+        discovery_error: discovery_error(&snapshot, &contents, options),
         parsing_error: options.parsing_error.clone(),
         delete_errors: sweeps.iter().filter_map(|sweep| sweep.error.clone()).collect(),
-        totals: if held_by_pods { &[] } else { &sweeps },
+        totals: totals.collect(),
     };
     let failed =
         observed.discovery_error.is_some() || observed.parsing_error.is_some() || !observed.delete_errors.is_empty();
     let conditions = conditions::after(observed, &stored, now);
     let write = conditions.iter().any(|condition| !stored.contains(condition));
-    let findings = warnings(&contents, &sweeps, options);
+    findings.extend(assumptions(&contents, &sweeps, options));
     let estimate = sweeps.iter().map(|sweep| sweep.estimate_seconds.unsigned_abs()).max().unwrap_or(0);
     let (delete, wait_for): (Vec<_>, Vec<_>) = sweeps.into_iter().map(|sweep| (sweep.delete, sweep.waits)).unzip();
     let (delete, wait_for) = (delete.concat(), wait_for.concat());
 
-    let outcome = if failed || estimate > 0 {
-        let (stage, summary) = unfinished(held_by_pods, failed, wait_for.len());
+    let outcome = if failed || estimate > 0 || held_by.is_some() {
+        let (stage, summary) = unfinished(held_by, options.strict, failed, wait_for.len());
         let retry_after_ms = if failed { back_off_ms(options.failed_passes) } else { requeue_ms(estimate) };
+        let retry_after_ms = timeout_in_seconds.map_or(retry_after_ms, |left| retry_after_ms.min(left.max(1) * 1000));
         NamespacePass {
             held: true,
             retry_after_ms: Some(retry_after_ms),
@@ -152,49 +184,33 @@ impl NamespacePass {
     }
 }
 
-fn unfinished(held_by_pods: bool, failed: bool, remaining: usize) -> (&'static str, String) {
-    if held_by_pods {
-        ("pods", format!("Nothing else is deleted while Pods remain: {} left.", counted(remaining, "Pod")))
-    } else if failed {
-        ("content", "The pass fails, and is tried again with back-off.".to_owned())
-    } else {
-        ("content", format!("The namespace waits for finalizers on {}.", counted(remaining, "object")))
+fn unfinished(held_by: Option<Band>, strict: bool, failed: bool, remaining: usize) -> (&'static str, String) {
+    match held_by {
+        Some(Band::WorkloadControllers) => {
+            ("workload-controllers", "Nothing else is deleted until what makes Pods is seen to be gone.".to_owned())
+        }
+        Some(Band::Workloads) if strict => ("pods", "Nothing else is deleted while a Pod may be running.".to_owned()),
+        Some(Band::Workloads) => {
+            ("pods", format!("Nothing else is deleted while Pods remain: {} left.", counted(remaining, "Pod")))
+        }
+        _ if failed => ("content", "The pass fails, and is tried again with back-off.".to_owned()),
+        Some(_) => ("content", "Policies are not deleted until everything else is seen to be gone.".to_owned()),
+        None => ("content", format!("The namespace waits for finalizers on {}.", counted(remaining, "object"))),
     }
 }
 
 /// Every resource that has objects or an error, Pods first.
-fn resources_in_order<'a>(contents: &Contents<'a>, options: &'a NamespacePassOptions) -> Vec<Resource<'a>> {
-    let failing = options.delete_errors.keys().map(|name| Resource::parse(name));
-    let mut resources = Vec::from_iter(contents.by_resource.keys().cloned().chain(failing).collect::<BTreeSet<_>>());
+pub(super) fn resources_in_order<'a>(
+    contents: &Contents<'a>,
+    failures: &BTreeMap<Resource<'a>, &str>,
+) -> Vec<Resource<'a>> {
+    let mut resources =
+        Vec::from_iter(BTreeSet::from_iter(contents.by_resource.keys().chain(failures.keys()).cloned()));
     resources.sort_by_key(|resource| !resource.is_pods());
     resources
 }
 
-fn sweep_in_order<'a>(
-    resources: &'a [Resource<'a>],
-    contents: &Contents<'a>,
-    options: &NamespacePassOptions,
-    clock: Clock,
-) -> Vec<Sweep<'a>> {
-    let failures: BTreeMap<_, _> =
-        options.delete_errors.iter().map(|(name, message)| (Resource::parse(name), message.as_str())).collect();
-    let mut sweeps = Vec::new();
-    for resource in resources {
-        let objects: Vec<_> =
-            contents.by_resource.get(resource).into_iter().flat_map(BTreeMap::values).copied().collect();
-        let sweep = sweeps.push_mut(Sweep::run(resource, &objects, failures.get(resource).copied(), clock));
-        if holds_everything_else(sweep) {
-            break;
-        }
-    }
-    sweeps
-}
-
-fn holds_everything_else(sweep: &Sweep<'_>) -> bool {
-    sweep.resource.is_pods() && !sweep.counted().is_empty()
-}
-
-fn discovery_error(snapshot: &Snapshot<'_>, options: &NamespacePassOptions) -> Option<String> {
+fn discovery_error(snapshot: &Snapshot<'_>, contents: &Contents<'_>, options: &NamespacePassOptions) -> Option<String> {
     let mut groups: BTreeMap<_, _> = snapshot
         .objects()
         .map(|located| located.object)
@@ -205,12 +221,11 @@ fn discovery_error(snapshot: &Snapshot<'_>, options: &NamespacePassOptions) -> O
         .filter_map(|service| service.name().split_once('.'))
         .map(|(version, group)| (format!("{group}/{version}"), String::new()))
         .collect();
+    for (&group, &error) in &contents.info.undiscovered {
+        groups.entry(group.to_owned()).or_insert_with(|| error.to_owned());
+    }
     groups.extend(options.undiscovered_groups.clone());
     options.discovery_error.clone().or_else(|| conditions::undiscovered(&groups))
-}
-
-fn other_spec_finalizers(namespace: Node<'_>) -> BTreeSet<&str> {
-    namespace.at("spec.finalizers").items().map(Node::text).filter(|&name| name != CONTROLLER_FINALIZER).collect()
 }
 
 /// 5 ms, doubling up to a minute.
@@ -222,39 +237,18 @@ fn requeue_ms(estimate_seconds: u64) -> u64 {
     (estimate_seconds.min(u32::MAX.into()) / 2 + 1) * 1000
 }
 
-fn warnings(contents: &Contents<'_>, sweeps: &[Sweep<'_>], options: &NamespacePassOptions) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    let mut warn = |code, message: String, help: &str| {
-        findings.push(Finding::new(Severity::Warning, code, message).with_help(help));
-    };
-    if let Some(pods) = sweeps.first().filter(|sweep| sweep.resource.is_pods() && !sweep.waits.is_empty()) {
-        let pods_left = counted(pods.waits.len(), "Pod");
-        if holds_everything_else(pods) {
-            let message = format!("the conditions say that all content is removed, with {pods_left} still there");
-            warn(
-                "misleading-conditions",
-                message,
-                "Kubernetes leaves Pods out of its totals: read the Pods themselves",
-            );
-        } else {
-            let message = format!("deleting Pods fails, so Kubernetes deletes everything else around {pods_left}");
-            warn("order-fails-open", message, "NetworkPolicies go too: lift what refuses the delete, or stop the Pods");
-        }
-    }
+fn assumptions(contents: &Contents<'_>, sweeps: &[Sweep<'_>], options: &NamespacePassOptions) -> Vec<Finding> {
+    let mut findings = contents.info.gaps();
     let last_failure = contents.namespace.object.condition(conditions::CONTENT_FAILURE);
     if last_failure.is_some_and(|condition| condition.get("status").text() == "True")
         && options.delete_errors.is_empty()
         && sweeps.iter().all(|sweep| sweep.error.is_none())
     {
         let message = "unchecked: deleting failed in the last pass, and this answer assumes that it now succeeds";
-        warn("unchecked", message.to_owned(), "if it still fails, give the error as a delete error for that resource");
+        let help = "if it still fails, give the error as a delete error for that resource";
+        findings.push(Finding::new(Severity::Warning, "unchecked", message).with_help(help));
     }
-    for sweep in sweeps.iter().filter(|sweep| !sweep.counted().is_empty()) {
-        let example = contents.by_resource.get(sweep.resource).and_then(|objects| objects.values().next());
-        if let Some(object) = example.filter(|&&object| contents.resources.is_assumed(object)) {
-            let message = format!("unchecked: the resource of {} is assumed to be {}", object.kind(), sweep.resource);
-            warn("unchecked", message, "add its CustomResourceDefinition to the snapshot");
-        }
-    }
+    let counted = sweeps.iter().filter(|sweep| !sweep.counted().is_empty());
+    findings.extend(counted.filter_map(|sweep| contents.assumed_name(&sweep.resource)));
     findings
 }

@@ -14,7 +14,8 @@ const DEFAULT_GRACE_SECONDS: i64 = 30;
 pub struct Wait {
     /// Which one.
     pub object: ObjectId,
-    /// Why it stays: `grace-period`, `overdue`, `finalizers` or `delete-failed`. More may be added.
+    /// Why it stays: `grace-period`, `overdue`, `finalizers`, `delete-failed` or, in the strict pass, `earlier-band`.
+    /// More may be added.
     pub cause: String,
     /// The finalizers that hold it.
     pub finalizers: Vec<String>,
@@ -30,7 +31,7 @@ pub(super) struct Clock {
 
 #[derive(Debug)]
 pub(super) struct Sweep<'a> {
-    pub(super) resource: &'a Resource<'a>,
+    pub(super) resource: Resource<'a>,
     pub(super) delete: Vec<ObjectId>,
     pub(super) waits: Vec<Wait>,
     pub(super) estimate_seconds: i64,
@@ -40,7 +41,7 @@ pub(super) struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     /// `failure` is what the server says to the delete or the list, if it refuses.
-    pub(super) fn run(resource: &'a Resource<'a>, objects: &[Node<'_>], failure: Option<&str>, clock: Clock) -> Self {
+    pub(super) fn run(objects: &[Node<'_>], resource: Resource<'a>, failure: Option<&str>, clock: Clock) -> Self {
         let undeleted = objects.iter().filter(|object| !object.is_being_deleted());
         let waits: Vec<_> =
             objects.iter().filter_map(|&object| wait_for(object, failure.is_some(), clock.now)).collect();
@@ -50,10 +51,29 @@ impl<'a> Sweep<'a> {
             (None, None) => (0, None),
             _ if grace > 0 => (grace, None),
             _ if waits.iter().any(|wait| !wait.finalizers.is_empty()) => (FINALIZER_SECONDS, None),
-            (None, Some(first)) => (0, Some(unexpected_items(resource, &first.object))),
+            (None, Some(first)) => (0, Some(unexpected_items(&resource, &first.object))),
         };
         let delete = undeleted.map(|object| object.object_id()).collect();
         Self { resource, delete, waits, estimate_seconds, error, failed: failure.is_some() }
+    }
+
+    /// For a resource whose turn has not come: nothing is deleted, and everything stays.
+    pub(super) fn deferred(objects: &[Node<'_>], resource: Resource<'a>, failure: Option<&str>) -> Self {
+        let wait = |object: &Node<'_>| Wait {
+            object: object.object_id(),
+            cause: "earlier-band".to_owned(),
+            finalizers: object.at("metadata.finalizers").items().map(|name| name.text().to_owned()).collect(),
+            until: None,
+        };
+        let waits = objects.iter().map(wait).collect();
+        Self {
+            resource,
+            delete: Vec::new(),
+            waits,
+            estimate_seconds: 0,
+            error: failure.map(str::to_owned),
+            failed: false,
+        }
     }
 
     /// What the controller counts as remaining. After a failure that is nothing, whatever is really there.
@@ -63,9 +83,8 @@ impl<'a> Sweep<'a> {
 }
 
 fn wait_for(object: Node<'_>, delete_fails: bool, now: Timestamp) -> Option<Wait> {
-    // A background delete strips the garbage collector's two finalizers.
     let finalizers: Vec<_> = (object.metadata().get("finalizers").items().map(Node::text))
-        .filter(|&finalizer| delete_fails || !matches!(finalizer, "foregroundDeletion" | "orphan"))
+        .filter(|&finalizer| delete_fails || survives_sweep(finalizer))
         .map(str::to_owned)
         .collect();
     let (cause, until) = match grace_deadline(object, now) {
@@ -79,8 +98,13 @@ fn wait_for(object: Node<'_>, delete_fails: bool, now: Timestamp) -> Option<Wait
     Some(Wait { object: object.object_id(), cause: cause.to_owned(), finalizers, until })
 }
 
+/// A background delete strips the garbage collector's two finalizers.
+pub(super) fn survives_sweep(finalizer: &str) -> bool {
+    !matches!(finalizer, "foregroundDeletion" | "orphan")
+}
+
 /// When a Pod's grace ends. Until its kubelet confirms, it stays even past that time.
-fn grace_deadline(object: Node<'_>, now: Timestamp) -> Option<Timestamp> {
+pub(super) fn grace_deadline(object: Node<'_>, now: Timestamp) -> Option<Timestamp> {
     if !object.is("", "Pod") {
         return None;
     }
@@ -88,13 +112,13 @@ fn grace_deadline(object: Node<'_>, now: Timestamp) -> Option<Timestamp> {
     if let Some(deadline) = metadata.get("deletionTimestamp").timestamp() {
         return metadata.get("deletionGracePeriodSeconds").int().is_some_and(|grace| grace > 0).then_some(deadline);
     }
-    let may_run = !object.at("spec.nodeName").text().is_empty() && !has_finished(object);
+    let may_run = !object.at("spec.nodeName").text().is_empty() && may_be_running(object);
     (may_run && grace_seconds(object) > 0).then(|| now.after(grace_seconds(object)))
 }
 
 /// The longest grace among unfinished Pods, whole, until the namespace has been terminating for that long.
 fn grace_estimate(pods: &[Node<'_>], clock: Clock) -> i64 {
-    let longest = pods.iter().filter(|&&pod| !has_finished(pod)).map(|&pod| grace_seconds(pod)).max().unwrap_or(0);
+    let longest = pods.iter().filter(|&&pod| may_be_running(pod)).map(|&pod| grace_seconds(pod)).max().unwrap_or(0);
     if clock.now.seconds_since(clock.namespace_deleted) < longest { longest } else { 0 }
 }
 
@@ -107,8 +131,8 @@ fn grace_seconds(pod: Node<'_>) -> i64 {
     }
 }
 
-fn has_finished(pod: Node<'_>) -> bool {
-    matches!(pod.at("status.phase").text(), "Succeeded" | "Failed")
+pub(super) fn may_be_running(pod: Node<'_>) -> bool {
+    !matches!(pod.at("status.phase").text(), "Succeeded" | "Failed")
 }
 
 fn unexpected_items(Resource { group, plural }: &Resource<'_>, example: &ObjectId) -> String {

@@ -14,7 +14,7 @@ pub(crate) mod inventory;
 mod kinds;
 mod labels;
 mod like;
-mod notes;
+pub(crate) mod notes;
 pub(crate) mod rights;
 mod schedule;
 #[cfg(test)]

@@ -1,3 +1,5 @@
+mod strict;
+
 use super::*;
 use crate::object::testing::source;
 
@@ -19,6 +21,7 @@ fn request(objects: &[&str], seconds: u32) -> NamespaceRequest {
         namespace: "shop".to_owned(),
         snapshot: vec![source(objects.join("\n---\n"))],
         now: format!("2026-01-01T10:00:{seconds:02}Z"),
+        rules: Vec::new(),
     }
 }
 
