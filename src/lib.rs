@@ -29,6 +29,7 @@ pub use merge::{MergeOptions, MergeRequest, Merged, merge};
 pub use object::{Finding, InputError, ObjectId, Severity, Source, options_from_json};
 pub use order::{Blocker, ExplainOptions, Explanation, Remedy, explain_namespace};
 pub use order::{Condition, NamespacePass, NamespacePassOptions, NamespaceRequest, Wait, next_namespace_pass};
+pub use order::{Deletion, TeardownOptions, TeardownStep, next_teardown_step};
 pub use order::{Direction, Edge, Group, Manifest, Plan, PlanOptions, PlanRequest, PlannedObject, Skipped, Tool, plan};
 pub use status::{
     ClusterHealth, Health, HealthGroup, HealthOptions, HealthRequest, Kstatus, LastKnown, Member, ObjectHealth,

@@ -2,6 +2,7 @@
 
 mod measure;
 mod merge;
+mod order;
 
 use std::env;
 
@@ -11,5 +12,6 @@ use crate::measure::Bench;
 
 fn main() -> Result<()> {
     let bench = Bench::load(env::args_os().nth(1).context("give the path of the component")?.as_ref())?;
-    merge::run(&bench)
+    merge::run(&bench)?;
+    order::run(&bench)
 }

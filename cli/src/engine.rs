@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use kubeverdict::{
-    CheckOptions, CheckerSetup, HealthOptions, HealthRequest, Judgement, MergeOptions, MergeRequest, Merged,
-    NamespacePass, NamespacePassOptions, NamespaceRequest, ObjectHealth, Plan, PlanOptions, PlanRequest, Source,
+    CheckOptions, CheckerSetup, ExplainOptions, Explanation, HealthOptions, HealthRequest, Judgement, MergeOptions,
+    MergeRequest, Merged, NamespacePass, NamespacePassOptions, NamespaceRequest, ObjectHealth, Plan, PlanOptions,
+    PlanRequest, Source, TeardownOptions, TeardownStep,
 };
 use kubeverdict_host::{Config, Module};
 
@@ -18,6 +19,8 @@ pub(crate) trait Engine: Sync {
     fn merge(&self, request: &MergeRequest, options: &MergeOptions) -> Result<Merged>;
     fn plan(&self, request: &PlanRequest, options: &PlanOptions) -> Result<Plan>;
     fn next_namespace_pass(&self, request: &NamespaceRequest, options: &NamespacePassOptions) -> Result<NamespacePass>;
+    fn explain_namespace(&self, request: &NamespaceRequest, options: &ExplainOptions) -> Result<Explanation>;
+    fn next_teardown_step(&self, request: &NamespaceRequest, options: &TeardownOptions) -> Result<TeardownStep>;
     fn checker(&self, setup: CheckerSetup, options: &CheckOptions) -> Result<Check>;
 }
 
@@ -56,6 +59,14 @@ impl Engine for Native {
         Ok(kubeverdict::next_namespace_pass(request, options)?)
     }
 
+    fn explain_namespace(&self, request: &NamespaceRequest, options: &ExplainOptions) -> Result<Explanation> {
+        Ok(kubeverdict::explain_namespace(request, options)?)
+    }
+
+    fn next_teardown_step(&self, request: &NamespaceRequest, options: &TeardownOptions) -> Result<TeardownStep> {
+        Ok(kubeverdict::next_teardown_step(request, options)?)
+    }
+
     fn checker(&self, setup: CheckerSetup, options: &CheckOptions) -> Result<Check> {
         let checker = kubeverdict::Checker::new(&setup, options)?;
         Ok(Box::new(move |source| Ok(checker.check(source))))
@@ -77,6 +88,14 @@ impl Engine for Module {
 
     fn next_namespace_pass(&self, request: &NamespaceRequest, options: &NamespacePassOptions) -> Result<NamespacePass> {
         Ok(self.next_namespace_pass(request, options)?)
+    }
+
+    fn explain_namespace(&self, request: &NamespaceRequest, options: &ExplainOptions) -> Result<Explanation> {
+        Ok(self.explain_namespace(request, options)?)
+    }
+
+    fn next_teardown_step(&self, request: &NamespaceRequest, options: &TeardownOptions) -> Result<TeardownStep> {
+        Ok(self.next_teardown_step(request, options)?)
     }
 
     fn checker(&self, setup: CheckerSetup, options: &CheckOptions) -> Result<Check> {

@@ -15,7 +15,7 @@ use anyhow::{Result, ensure};
 use chrono::{DateTime, Utc};
 use clap::{Parser, Subcommand};
 
-use crate::commands::{Answer, Context, check, health, merge, order, status};
+use crate::commands::{Answer, Context, check, explain, health, merge, order, status, teardown};
 use crate::output::{Format, Output};
 
 /// Verdicts on Kubernetes objects: is it working across my clusters, what order is safe, and will it be accepted?
@@ -50,6 +50,9 @@ enum Command {
     Status(status::Arguments),
     #[command(subcommand)]
     Order(order::Command),
+    #[command(subcommand)]
+    Explain(explain::Command),
+    Teardown(teardown::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -81,6 +84,8 @@ fn run(arguments: Arguments) -> Result<Answer> {
         Command::Status(arguments) => status::run(arguments, &context),
         Command::Merge(arguments) => merge::run(arguments, &context),
         Command::Order(command) => order::run(command, arguments.output, &context),
+        Command::Explain(command) => explain::run(command, &context),
+        Command::Teardown(arguments) => teardown::run(arguments, &context),
     }
 }
 

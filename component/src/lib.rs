@@ -27,9 +27,12 @@ wit_bindgen::generate!({
         "kubeverdict:core/status@1.0.0/placement-request": ::kubeverdict::PlacementRequest,
         "kubeverdict:core/status@1.0.0/status-object": ::kubeverdict::StatusObject,
 
+        "kubeverdict:core/order@1.0.0/blocker": ::kubeverdict::Blocker,
         "kubeverdict:core/order@1.0.0/condition": ::kubeverdict::Condition,
+        "kubeverdict:core/order@1.0.0/deletion": ::kubeverdict::Deletion,
         "kubeverdict:core/order@1.0.0/direction": ::kubeverdict::Direction,
         "kubeverdict:core/order@1.0.0/edge": ::kubeverdict::Edge,
+        "kubeverdict:core/order@1.0.0/explanation": ::kubeverdict::Explanation,
         "kubeverdict:core/order@1.0.0/group": ::kubeverdict::Group,
         "kubeverdict:core/order@1.0.0/manifest": ::kubeverdict::Manifest,
         "kubeverdict:core/order@1.0.0/namespace-pass": ::kubeverdict::NamespacePass,
@@ -37,7 +40,9 @@ wit_bindgen::generate!({
         "kubeverdict:core/order@1.0.0/ordering": ::kubeverdict::Plan,
         "kubeverdict:core/order@1.0.0/plan-request": ::kubeverdict::PlanRequest,
         "kubeverdict:core/order@1.0.0/planned-object": ::kubeverdict::PlannedObject,
+        "kubeverdict:core/order@1.0.0/remedy": ::kubeverdict::Remedy,
         "kubeverdict:core/order@1.0.0/skipped": ::kubeverdict::Skipped,
+        "kubeverdict:core/order@1.0.0/teardown-step": ::kubeverdict::TeardownStep,
         "kubeverdict:core/order@1.0.0/wait": ::kubeverdict::Wait,
 
         "kubeverdict:core/validate@1.0.0/checker-setup": ::kubeverdict::CheckerSetup,
@@ -65,6 +70,14 @@ impl status::Guest for Component {
 }
 
 impl order::Guest for Component {
+    fn explain_namespace(request: core::NamespaceRequest, options: String) -> Result<core::Explanation, InputError> {
+        core::explain_namespace(&request, &options_from_json(&options)?)
+    }
+
+    fn next_teardown_step(request: core::NamespaceRequest, options: String) -> Result<core::TeardownStep, InputError> {
+        core::next_teardown_step(&request, &options_from_json(&options)?)
+    }
+
     fn plan(request: core::PlanRequest, options: String) -> Result<core::Plan, InputError> {
         core::plan(&request, &options_from_json(&options)?)
     }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use kubeverdict::{
-    CheckOptions, CheckerSetup, HealthOptions, HealthRequest, Judgement, MergeOptions, MergeRequest, Merged,
-    NamespacePass, NamespacePassOptions, NamespaceRequest, ObjectHealth, Placement, PlacementOptions, PlacementRequest,
-    Plan, PlanOptions, PlanRequest, Source,
+    CheckOptions, CheckerSetup, ExplainOptions, Explanation, HealthOptions, HealthRequest, Judgement, MergeOptions,
+    MergeRequest, Merged, NamespacePass, NamespacePassOptions, NamespaceRequest, ObjectHealth, Placement,
+    PlacementOptions, PlacementRequest, Plan, PlanOptions, PlanRequest, Source, TeardownOptions, TeardownStep,
 };
 
 use crate::instance::Recipe;
@@ -44,6 +44,24 @@ impl Module {
         options: &NamespacePassOptions,
     ) -> Result<NamespacePass, CallError> {
         Ok(self.run(|instance| instance.call(instance.exports.next_namespace_pass, (request, &json(options))))??)
+    }
+
+    /// See [`kubeverdict::explain_namespace`].
+    pub fn explain_namespace(
+        &self,
+        request: &NamespaceRequest,
+        options: &ExplainOptions,
+    ) -> Result<Explanation, CallError> {
+        Ok(self.run(|instance| instance.call(instance.exports.explain_namespace, (request, &json(options))))??)
+    }
+
+    /// See [`kubeverdict::next_teardown_step`].
+    pub fn next_teardown_step(
+        &self,
+        request: &NamespaceRequest,
+        options: &TeardownOptions,
+    ) -> Result<TeardownStep, CallError> {
+        Ok(self.run(|instance| instance.call(instance.exports.next_teardown_step, (request, &json(options))))??)
     }
 
     /// See [`kubeverdict::Checker::new`].

@@ -1,8 +1,8 @@
 //! The functions of `wit/`, checked against the core's types.
 
 use kubeverdict::{
-    CheckerSetup, HealthRequest, InputError, Judgement, MergeRequest, Merged, NamespacePass, NamespaceRequest,
-    ObjectHealth, Placement, PlacementRequest, Plan, PlanRequest, Source,
+    CheckerSetup, Explanation, HealthRequest, InputError, Judgement, MergeRequest, Merged, NamespacePass,
+    NamespaceRequest, ObjectHealth, Placement, PlacementRequest, Plan, PlanRequest, Source, TeardownStep,
 };
 use wasmtime::StoreContextMut;
 use wasmtime::component::{ComponentNamedList, Instance, Lift, Lower, ResourceAny, TypedFunc};
@@ -17,6 +17,8 @@ pub(crate) struct Exports {
     pub(crate) merge: Question<MergeRequest, Merged>,
     pub(crate) plan: Question<PlanRequest, Plan>,
     pub(crate) next_namespace_pass: Question<NamespaceRequest, NamespacePass>,
+    pub(crate) explain_namespace: Question<NamespaceRequest, Explanation>,
+    pub(crate) next_teardown_step: Question<NamespaceRequest, TeardownStep>,
     pub(crate) create_checker: Question<CheckerSetup, ResourceAny>,
     pub(crate) check: TypedFunc<(ResourceAny, &'static Source), (Vec<Judgement>,)>,
 }
@@ -30,6 +32,8 @@ impl Exports {
         let merge = finder.function("status", "merge");
         let plan = finder.function("order", "plan");
         let next_namespace_pass = finder.function("order", "next-namespace-pass");
+        let explain_namespace = finder.function("order", "explain-namespace");
+        let next_teardown_step = finder.function("order", "next-teardown-step");
         let create_checker = finder.function("validate", "[static]checker.create");
         let check = finder.function("validate", "[method]checker.check");
         let all = || {
@@ -39,6 +43,8 @@ impl Exports {
                 merge: merge?,
                 plan: plan?,
                 next_namespace_pass: next_namespace_pass?,
+                explain_namespace: explain_namespace?,
+                next_teardown_step: next_teardown_step?,
                 create_checker: create_checker?,
                 check: check?,
             })

@@ -6,14 +6,18 @@ import "./load.js";
 
 export { KubeverdictError } from "./error.js";
 export type { Input, Time } from "./input.js";
-export { type NamespacePassArguments, type PlanArguments, nextNamespacePass, plan } from "./order.js";
+export { explainNamespace, nextNamespacePass, nextTeardownStep, plan } from "./order.js";
+export type { NamespaceArguments, PlanArguments } from "./order.js";
 export { type HealthArguments, type MergeArguments, type PlacementArguments, judgeHealth, merge, place } from "./status.js";
 export { Checker, type CheckerArguments, check } from "./validate.js";
 export type {
+  Blocker,
   ClusterHealth,
   Condition,
+  Deletion,
   Direction,
   Edge,
+  Explanation,
   Finding,
   Group,
   Health,
@@ -26,16 +30,20 @@ export type {
   Manifest,
   Merged,
   NamespacePass,
+  NamespacePassOptions,
   ObjectHealth,
   ObjectId,
   Placement,
   PlacementFailure,
   Plan,
   PlannedObject,
+  Remedy,
   Severity,
   Skipped,
   Source,
   StatusObject,
+  TeardownOptions,
+  TeardownStep,
   Tool,
   Verdict,
   Wait,

@@ -16,18 +16,37 @@ export function plan({ sources, direction, ...options }: PlanArguments): core.Pl
   return attempt(() => core.plan(request, JSON.stringify(options)));
 }
 
-/** What `nextNamespacePass` takes. */
-export interface NamespacePassArguments extends core.NamespacePassOptions {
+/** A question about one namespace. */
+export interface NamespaceArguments {
   /** The namespace's name. */
   namespace: string;
   /** The Namespace, everything in it, and any cluster-scoped objects that bear on it, such as CRDs and APIServices. */
   snapshot: Input;
+  /** Rule files, whose `bands` outrank the built-in ones. */
+  rules?: Input;
   /** The default is the present. */
   now?: Time;
 }
 
-/** The next pass of a namespace's deletion, as Kubernetes makes it. Pods go before everything else. */
-export function nextNamespacePass({ namespace, snapshot, now, ...options }: NamespacePassArguments): core.NamespacePass {
-  const request = { namespace, snapshot: toSources(snapshot, "snapshot"), now: toTime(now) };
-  return attempt(() => core.nextNamespacePass(request, JSON.stringify(options)));
+/** The next pass of a namespace's deletion: as Kubernetes makes it, or with `strict` the safe one. */
+export function nextNamespacePass(question: NamespaceArguments & core.NamespacePassOptions): core.NamespacePass {
+  return askAbout(core.nextNamespacePass, question);
+}
+
+/** What keeps a terminating namespace, root cause first; or what would keep one that is not yet being deleted. */
+export function explainNamespace(question: NamespaceArguments): core.Explanation {
+  return askAbout(core.explainNamespace, question);
+}
+
+/** What to delete next in emptying a namespace safely. Take a new snapshot for each step. */
+export function nextTeardownStep(question: NamespaceArguments & core.TeardownOptions): core.TeardownStep {
+  return askAbout(core.nextTeardownStep, question);
+}
+
+function askAbout<Answer>(
+  call: (request: core.NamespaceRequest, options: string) => Answer,
+  { namespace, snapshot, rules, now, ...options }: NamespaceArguments,
+): Answer {
+  const sources = { snapshot: toSources(snapshot, "snapshot"), rules: toSources(rules, "rules") };
+  return attempt(() => call({ namespace, ...sources, now: toTime(now) }, JSON.stringify(options)));
 }

@@ -8,7 +8,7 @@ use super::Node;
 
 /// Names one object.
 #[contract]
-#[derive(Eq, PartialOrd, Ord)]
+#[derive(Eq, PartialOrd, Ord, serde::Deserialize)]
 pub struct ObjectId {
     /// The group and version, such as `apps/v1`.
     pub api_version: String,

@@ -11,4 +11,5 @@ mod snapshot_info;
 pub use explanation::{Blocker, ExplainOptions, Explanation, Remedy};
 pub use namespace::explain_namespace;
 pub use namespace::{Condition, NamespacePass, NamespacePassOptions, NamespaceRequest, Wait, next_namespace_pass};
+pub use namespace::{Deletion, TeardownOptions, TeardownStep, next_teardown_step};
 pub use plan::{Direction, Edge, Group, Manifest, Plan, PlanOptions, PlanRequest, PlannedObject, Skipped, Tool, plan};

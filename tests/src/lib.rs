@@ -10,4 +10,5 @@ mod parity;
 mod plans;
 mod policy;
 mod program;
+mod stuck_namespaces;
 mod support;

@@ -8,6 +8,7 @@ use crate::support::{Outcome, Program, example, unreadable_inputs};
 
 const MERGE: &str = "merge examples/federated-deployment.yaml --reports examples/reports.yaml";
 const HEALTH: &str = "health examples/terminating-namespace.yaml --rules examples/rules.yaml";
+const EXPLAIN: &str = "explain namespace shop -f examples/stuck-namespace.yaml";
 const ORDER: &str = "order namespace shop -f examples/terminating-namespace.yaml";
 const CHECK: &str = "check examples/experiment.yaml";
 
@@ -17,7 +18,9 @@ fn experiment_only(name: &str) -> String {
 
 #[test]
 fn the_examples_read_well_and_the_same_through_the_module() {
-    for (name, words) in [("health", HEALTH), ("merge", MERGE), ("order", ORDER), ("check", CHECK)] {
+    for (name, words) in
+        [("explain", EXPLAIN), ("health", HEALTH), ("merge", MERGE), ("order", ORDER), ("check", CHECK)]
+    {
         let native = Program::new(words).at_fixed_time().run();
         assert_eq!((native.code, native.stderr.as_str()), (1, ""));
         insta::assert_snapshot!(name, native.stdout);

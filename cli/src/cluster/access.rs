@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use kube::config::{KubeConfigOptions, Kubeconfig, KubeconfigError};
 use kube::{Client, Config};
 
@@ -19,6 +19,26 @@ pub(crate) struct Access {
     /// How long to wait for one cluster to answer
     #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = humantime::parse_duration)]
     pub(crate) timeout: Duration,
+}
+
+/// For a command that talks to a single cluster.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Cluster options")]
+pub(crate) struct OneCluster {
+    /// The kubeconfig's context to use, in place of its current one
+    #[arg(long, value_name = "NAME")]
+    context: Option<String>,
+
+    #[command(flatten)]
+    access: Access,
+}
+
+impl OneCluster {
+    pub(crate) async fn connect(&self) -> Result<Connection> {
+        let contexts = self.access.contexts()?;
+        let name = contexts.named(self.context.as_deref())?;
+        contexts.connect(name).await.with_context(|| format!("cannot use the context {name:?}"))
+    }
 }
 
 pub(crate) struct Contexts {

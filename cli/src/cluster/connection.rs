@@ -3,11 +3,16 @@
 use std::error::Error;
 use std::time::Duration;
 
-use http::header::ACCEPT;
+use http::header::{ACCEPT, CONTENT_TYPE};
 use http::request::Builder;
 use kube::Client;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
+
+use super::discovery::escape;
+
+const PAGE_SIZE: usize = 500;
 
 /// Why a request gave nothing.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -44,6 +49,20 @@ impl From<kube::Error> for Failure {
     }
 }
 
+/// How much of each object a list brings.
+#[derive(Clone, Copy)]
+pub(super) enum Detail {
+    Whole,
+    Metadata,
+}
+
+#[derive(Deserialize)]
+struct Page {
+    items: Option<Vec<Value>>,
+    #[serde(default)]
+    metadata: Value,
+}
+
 #[derive(Clone)]
 pub(crate) struct Connection {
     client: Client,
@@ -65,6 +84,35 @@ impl Connection {
         match self.get_as(path, "application/json").await {
             Err(Failure::Refused { code: 404, .. }) => Ok(None),
             other => other.map(Some),
+        }
+    }
+
+    /// Every object of a collection, a page at a time. `labels` is a label selector, or empty.
+    pub(super) async fn list(&self, path: &str, labels: &str, detail: Detail) -> Result<Vec<Value>, Failure> {
+        let accept = match detail {
+            Detail::Whole => "application/json",
+            Detail::Metadata => "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1",
+        };
+        let (mut objects, mut token) = (Vec::new(), String::new());
+        loop {
+            let query = format!("limit={PAGE_SIZE}&labelSelector={}&continue={}", escape(labels), escape(&token));
+            let page: Page = self.get_as(&format!("{path}?{query}"), accept).await?;
+            objects.extend(page.items.into_iter().flatten().filter(Value::is_object));
+            match page.metadata["continue"].as_str().unwrap_or_default() {
+                "" => return Ok(objects),
+                next if next == token => return Err(Failure::Unreachable("the server repeats one page".to_owned())),
+                next => next.clone_into(&mut token),
+            }
+        }
+    }
+
+    /// Deletes the object only if it is still the one with this UID. If it is gone or replaced, there is nothing to do.
+    pub(crate) async fn delete(&self, path: &str, uid: &str) -> Result<(), Failure> {
+        let options = json!({"propagationPolicy": "Background", "preconditions": {"uid": uid}});
+        let request = http::Request::delete(path).header(CONTENT_TYPE, "application/json");
+        match self.send::<serde::de::IgnoredAny>(request, options.to_string().into_bytes()).await {
+            Ok(_) | Err(Failure::Refused { code: 404 | 409, .. }) => Ok(()),
+            Err(failure) => Err(failure),
         }
     }
 

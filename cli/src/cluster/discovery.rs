@@ -1,6 +1,8 @@
 //! What a cluster serves, from aggregated discovery: two requests, however many APIs there are.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use std::fmt;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, PercentEncode, utf8_percent_encode};
 use serde::Deserialize;
 
 use super::{Connection, Failure};
@@ -10,9 +12,12 @@ const AGGREGATED: &str = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGrou
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
+#[derive(Default)]
 pub(crate) struct Discovery {
     /// Each resource once, in its preferred version, with the core group first.
     pub(crate) resources: Vec<ApiResource>,
+    /// Each `GROUP/VERSION` whose server does not answer.
+    pub(super) stale: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -28,6 +33,7 @@ pub(crate) struct ApiResource {
     scope: String,
     singular_resource: String,
     short_names: Vec<String>,
+    verbs: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -54,6 +60,7 @@ struct Group {
 #[serde(default)]
 struct Version {
     version: String,
+    freshness: String,
     resources: Vec<ApiResource>,
 }
 
@@ -61,10 +68,14 @@ impl Discovery {
     pub(crate) async fn of(connection: &Connection) -> Result<Self, Failure> {
         let groups = |path| connection.get_as::<Groups>(path, AGGREGATED);
         let (core, named) = futures::future::try_join(groups("/api"), groups("/apis")).await?;
-        let mut resources = Vec::<ApiResource>::new();
+        let (mut resources, mut stale) = (Vec::<ApiResource>::new(), Vec::new());
         for Group { metadata: Named { name: group }, versions } in core.items.into_iter().chain(named.items) {
             let group_start = resources.len();
-            for Version { version, resources: served } in versions {
+            for Version { version, freshness, resources: served } in versions {
+                if freshness == "Stale" {
+                    stale.push(format!("{group}/{version}"));
+                    continue;
+                }
                 for resource in served {
                     if resources[group_start..].iter().all(|known| known.plural != resource.plural) {
                         resources.push(ApiResource { group: group.clone(), version: version.clone(), ..resource });
@@ -72,7 +83,7 @@ impl Discovery {
                 }
             }
         }
-        Ok(Self { resources })
+        Ok(Self { resources, stale })
     }
 
     /// Takes what kubectl takes: a kind, a plural, a singular or a short name, with or without `.GROUP` or `.VERSION.GROUP`.
@@ -94,19 +105,27 @@ impl ApiResource {
         &self.response_kind.name
     }
 
+    pub(super) fn api_version(&self) -> String {
+        if self.group.is_empty() { self.version.clone() } else { format!("{}/{}", self.group, self.version) }
+    }
+
     pub(crate) fn is_namespaced(&self) -> bool {
         self.scope == "Namespaced"
     }
 
-    pub(crate) fn object_path(&self, namespace: &str, name: &str) -> String {
-        format!("{}/{}", self.collection_path(namespace), utf8_percent_encode(name, RESERVED))
+    pub(super) fn allows(&self, verb: &str) -> bool {
+        self.verbs.iter().any(|allowed| allowed == verb)
     }
 
-    fn collection_path(&self, namespace: &str) -> String {
+    pub(crate) fn object_path(&self, namespace: &str, name: &str) -> String {
+        format!("{}/{}", self.collection_path(namespace), escape(name))
+    }
+
+    pub(super) fn collection_path(&self, namespace: &str) -> String {
         let Self { group, version, plural, .. } = self;
         let api = if group.is_empty() { format!("/api/{version}") } else { format!("/apis/{group}/{version}") };
         if self.is_namespaced() {
-            format!("{api}/namespaces/{}/{plural}", utf8_percent_encode(namespace, RESERVED))
+            format!("{api}/namespaces/{}/{plural}", escape(namespace))
         } else {
             format!("{api}/{plural}")
         }
@@ -119,4 +138,16 @@ impl ApiResource {
             [self.kind(), &self.plural, &self.singular_resource].iter().any(|full| full.eq_ignore_ascii_case(name))
         }
     }
+}
+
+/// As kubectl takes it: `pods`, `deployments.apps`.
+impl fmt::Display for ApiResource {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}{}{}", self.plural, if self.group.is_empty() { "" } else { "." }, self.group)
+    }
+}
+
+/// For a part of a path or a query.
+pub(super) fn escape(text: &str) -> PercentEncode<'_> {
+    utf8_percent_encode(text, RESERVED)
 }

@@ -3,14 +3,17 @@
 mod access;
 mod connection;
 mod discovery;
+mod redact;
+mod snapshot;
 
 use std::future::Future;
 
 use anyhow::{Context, Result};
 
-pub(crate) use access::{Access, Contexts};
+pub(crate) use access::{Access, Contexts, OneCluster};
 pub(crate) use connection::{Connection, Failure};
 pub(crate) use discovery::{ApiResource, Discovery};
+pub(crate) use snapshot::NamespaceReader;
 
 /// Runs `work` to its end.
 pub(crate) fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {

@@ -1,11 +1,13 @@
 //! One module for each command.
 
 pub(crate) mod check;
+pub(crate) mod explain;
 pub(crate) mod health;
 pub(crate) mod merge;
 pub(crate) mod order;
 mod plan;
 pub(crate) mod status;
+pub(crate) mod teardown;
 
 use chrono::{DateTime, SecondsFormat, Utc};
 

@@ -50,6 +50,18 @@ pub(crate) struct NamespaceArguments {
     /// How many passes in a row have failed, for the back-off
     #[arg(long, value_name = "COUNT", default_value_t = 0)]
     failed_passes: u32,
+
+    /// Show the safe pass instead: by bands, and never moving on while a Pod may be running
+    #[arg(long)]
+    strict: bool,
+
+    /// Your own bands, which outrank the built-in ones
+    #[arg(long, value_name = "FILE", requires = "strict")]
+    rules: Vec<PathBuf>,
+
+    /// Start the next band when one has taken this long
+    #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration, requires = "strict")]
+    band_timeout: Option<Duration>,
 }
 
 pub(crate) fn run(command: Command, output: Output, context: &Context) -> Result<Answer> {
@@ -62,7 +74,8 @@ pub(crate) fn run(command: Command, output: Output, context: &Context) -> Result
 
 fn namespace(arguments: NamespaceArguments, context: &Context) -> Result<Answer> {
     let snapshot = input::read_all(&arguments.paths)?;
-    let request = NamespaceRequest { namespace: arguments.name, snapshot, now: context.now() };
+    let rules = input::read_all(&arguments.rules)?;
+    let request = NamespaceRequest { namespace: arguments.name, snapshot, now: context.now(), rules };
     let mut options = NamespacePassOptions::default();
     options.delete_errors.extend(arguments.delete_error);
     for api in arguments.undiscovered {
@@ -71,6 +84,9 @@ fn namespace(arguments: NamespaceArguments, context: &Context) -> Result<Answer>
     }
     options.discovery_error = arguments.discovery_error;
     options.failed_passes = arguments.failed_passes;
+    options.strict = arguments.strict;
+    options.band_timeout_seconds =
+        arguments.band_timeout.map(|timeout| u32::try_from(timeout.as_secs()).unwrap_or(u32::MAX));
     let pass = context.engine.next_namespace_pass(&request, &options)?;
     context.format.print(&pass, |out| describe(&pass, out))?;
     Ok(Answer::good_if(!pass.held))
@@ -107,6 +123,7 @@ fn why(wait: &Wait) -> String {
         "grace-period" => Some(format!("its grace period, until {until}")),
         "overdue" => Some(format!("its kubelet, overdue since {until}")),
         "delete-failed" => Some("the delete fails".to_owned()),
+        "earlier-band" => Some("its turn, after an earlier band".to_owned()),
         "finalizers" => None,
         other => Some(other.to_owned()),
     };

@@ -1,6 +1,7 @@
 //! Text for people. Whatever came from an object passes through [`inert`] on its way to the terminal.
 
 mod excerpts;
+mod explanation;
 mod findings;
 mod fleet;
 pub(crate) mod plan;
@@ -13,6 +14,7 @@ use std::io::Write;
 use anstyle::{AnsiColor, Style};
 
 pub(crate) use excerpts::Excerpts;
+pub(crate) use explanation::explanation;
 pub(crate) use findings::{findings, judgement};
 pub(crate) use fleet::{fleet, health_style};
 pub(crate) use progress::Progress;

@@ -45,6 +45,22 @@ pub fn next_namespace_pass(
     ask(kubeverdict::next_namespace_pass, request, options)
 }
 
+#[wasm_bindgen(js_name = explainNamespace, unchecked_return_type = "Explanation")]
+pub fn explain_namespace(
+    #[wasm_bindgen(unchecked_param_type = "NamespaceRequest")] request: JsValue,
+    options: &str,
+) -> Thrown {
+    ask(kubeverdict::explain_namespace, request, options)
+}
+
+#[wasm_bindgen(js_name = nextTeardownStep, unchecked_return_type = "TeardownStep")]
+pub fn next_teardown_step(
+    #[wasm_bindgen(unchecked_param_type = "NamespaceRequest")] request: JsValue,
+    options: &str,
+) -> Thrown {
+    ask(kubeverdict::next_teardown_step, request, options)
+}
+
 #[wasm_bindgen]
 pub struct Checker(kubeverdict::Checker);
 

@@ -73,6 +73,10 @@ impl<'a> Contents<'a> {
         deleted.is_set().then(|| deleted.timestamp().ok_or_else(error)).transpose()
     }
 
+    pub(super) fn objects(&self) -> impl Iterator<Item = Node<'a>> {
+        self.by_resource.values().flat_map(BTreeMap::values).copied()
+    }
+
     pub(super) fn objects_of(&self, resource: &Resource<'a>) -> Vec<Node<'a>> {
         self.by_resource.get(resource).into_iter().flat_map(BTreeMap::values).copied().collect()
     }

@@ -7,6 +7,7 @@ mod mirror;
 mod pass;
 mod strict;
 mod sweep;
+mod teardown;
 #[cfg(test)]
 mod tests;
 
@@ -15,3 +16,4 @@ pub use contents::NamespaceRequest;
 pub use explain::explain_namespace;
 pub use pass::{NamespacePass, NamespacePassOptions, next_namespace_pass};
 pub use sweep::Wait;
+pub use teardown::{Deletion, TeardownOptions, TeardownStep, next_teardown_step};

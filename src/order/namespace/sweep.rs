@@ -82,7 +82,7 @@ impl<'a> Sweep<'a> {
     }
 }
 
-fn wait_for(object: Node<'_>, delete_fails: bool, now: Timestamp) -> Option<Wait> {
+pub(super) fn wait_for(object: Node<'_>, delete_fails: bool, now: Timestamp) -> Option<Wait> {
     let finalizers: Vec<_> = (object.metadata().get("finalizers").items().map(Node::text))
         .filter(|&finalizer| delete_fails || survives_sweep(finalizer))
         .map(str::to_owned)

@@ -8,7 +8,7 @@ pub(super) const RBAC: &str = "rbac.authorization.k8s.io";
 pub(super) const STORAGE: &str = "storage.k8s.io";
 
 /// Whether a CRD or an aggregated server, and not Kubernetes itself, serves this group.
-pub(super) fn is_custom(group: &str) -> bool {
+pub(crate) fn is_custom(group: &str) -> bool {
     const BUILT_IN: &str = "admissionregistration apiextensions apiregistration authentication authorization \
         certificates coordination discovery events flowcontrol.apiserver internal.apiserver networking node \
         rbac.authorization resource scheduling storage storagemigration";

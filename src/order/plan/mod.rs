@@ -23,9 +23,10 @@ mod timeline;
 pub(crate) mod workload;
 
 pub use contract::{Direction, Edge, Group, Manifest, Plan, PlanOptions, PlanRequest, PlannedObject, Skipped, Tool};
+pub(crate) use kinds::is_custom;
 
 use self::graph::Graph;
-use self::inventory::{Input, Inventory};
+use self::inventory::{Input, Inventory, Skip};
 use self::notes::Notes;
 use crate::object::{InputError, Snapshot};
 
@@ -39,16 +40,33 @@ pub fn plan(request: &PlanRequest, options: &PlanOptions) -> Result<Plan, InputE
     let snapshot = Snapshot::read(&request.sources)?;
     let inputs = snapshot.objects().zip(snapshot.texts());
     let inputs = inputs.map(|(located, written)| Input { located, written, is_context: false, rank: 0 });
-    Ok(plan_objects(&Vec::from_iter(inputs), request.direction, options))
+    let inputs = Vec::from_iter(inputs);
+    let mut notes = Notes::default();
+    let mut inventory = Inventory::new(&inputs, options.namespace.as_deref(), &mut notes);
+    inventory.skip(|object| annotations::skip(object, request.direction, options.like));
+    Ok(arrange(&inventory, request.direction, options, notes))
 }
 
-/// As [`plan`], for objects that are already read.
-pub(crate) fn plan_objects(inputs: &[Input<'_>], direction: Direction, options: &PlanOptions) -> Plan {
+/// A plan to delete objects whose namespace is going, so that no annotation can keep them.
+pub(crate) fn plan_everything_deleted(inputs: &[Input<'_>]) -> Plan {
     let mut notes = Notes::default();
-    let mut inventory = Inventory::new(inputs, options.namespace.as_deref(), &mut notes);
-    inventory.skip(|object| annotations::skip(object, direction, options.like));
+    let inventory = Inventory::new(inputs, None, &mut notes);
+    for object in inventory.planned() {
+        if let Some(Skip { cause: "kept", reason }) = annotations::skip(object, Direction::Delete, None) {
+            let message = format!("{reason}, but {object} goes with its namespace");
+            notes.warn(object.name_site(), "not-kept", message, "copy it to another namespace first");
+        }
+    }
+    arrange(&inventory, Direction::Delete, &PlanOptions::default(), notes)
+}
 
-    let mut graph = Graph::new(&inventory, direction);
+fn arrange<'a>(
+    inventory: &'a Inventory<'a>,
+    direction: Direction,
+    options: &PlanOptions,
+    mut notes: Notes<'a>,
+) -> Plan {
+    let mut graph = Graph::new(inventory, direction);
     content::add_edges(&mut graph, &mut notes);
     annotations::add_edges(&mut graph, options.like, &mut notes);
 

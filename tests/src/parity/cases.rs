@@ -16,6 +16,7 @@ const AWKWARD_STATUS: &str = r#"{"exact": 9007199254740993, "least": -9223372036
 pub(super) fn all() -> Vec<Case> {
     let (template, reports) = (example("federated-deployment.yaml"), example("reports.yaml"));
     let namespace = example("terminating-namespace.yaml");
+    let active = Source::new("active", namespace.text.replace("deletionTimestamp", "creationTimestamp"));
     let hub = example("hub.yaml");
     let stored = example("experiment-fixed.yaml");
     let changed = Source::new("changed", stored.text.replace("random", "tpe"));
@@ -41,6 +42,9 @@ pub(super) fn all() -> Vec<Case> {
         health(&Source::new("oven", "{apiVersion: bakery.example.com/v1, kind: Oven}"), &[example("rules.yaml")]),
         pass("shop", &namespace, json!({})),
         pass("shop", &namespace, json!({"deleteErrors": {"pods": "denied"}, "undiscoveredGroups": {"a/v1": ""}})),
+        pass("shop", &namespace, json!({"strict": true, "bandTimeoutSeconds": 1})),
+        Case { call: "nextTeardownStep", ..pass("shop", &active, json!({})) },
+        Case { call: "nextTeardownStep", ..pass("shop", &active, json!({"deleteErrors": {"pods": "denied"}})) },
         pass("absent", &namespace, json!({})),
         check(&changed, json!({"old": [stored]}), json!({"namespace": "lab"})),
     ];
@@ -71,6 +75,8 @@ pub(super) fn all() -> Vec<Case> {
             plan("apply", &source, json!({"manifests": true})),
             plan("delete", &source, json!({})),
             pass("shop", &source, json!({})),
+            Case { call: "explainNamespace", ..pass("shop", &source, json!({})) },
+            Case { call: "nextTeardownStep", ..pass("shop", &source, json!({})) },
             check(&source, json!({}), json!({})),
             check(&changed, json!({"context": [source]}), json!({})),
         ]);

@@ -32,6 +32,11 @@ impl Case {
             "plan" => self.ask(kubeverdict::plan, |request, options| MODULE.plan(request, options)),
             "nextNamespacePass" => self
                 .ask(kubeverdict::next_namespace_pass, |request, options| MODULE.next_namespace_pass(request, options)),
+            "explainNamespace" => {
+                self.ask(kubeverdict::explain_namespace, |request, options| MODULE.explain_namespace(request, options))
+            }
+            "nextTeardownStep" => self
+                .ask(kubeverdict::next_teardown_step, |request, options| MODULE.next_teardown_step(request, options)),
             "check" => self.ask(
                 |(setup, source), options| Ok(Checker::new(setup, options)?.check(source)),
                 |(setup, source): &(kubeverdict::CheckerSetup, Source), options| {

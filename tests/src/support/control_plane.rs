@@ -10,7 +10,7 @@ use std::{fs, thread};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 
-use super::{installed, run_with_input, stdout_of};
+use super::{Program, installed, run_with_input, stdout_of};
 
 /// The Kubernetes programs.
 pub(crate) struct Kubernetes {
@@ -88,6 +88,26 @@ impl ControlPlane {
 
     pub(crate) fn get(&self, words: &str) -> Json {
         serde_json::from_str(&self.kubectl(&format!("get -ojson {words}"), "")).unwrap()
+    }
+
+    /// The program, pointed at this control plane as an administrator.
+    pub(crate) fn program(&self, words: &str) -> Program {
+        Program::new(words).arg("--kubeconfig").arg(self.path("kubeconfig"))
+    }
+
+    /// The same, as a user who has only the rights that a test grants.
+    pub(crate) fn program_as(&self, user: &str, words: &str) -> Program {
+        let mut kubeconfig = Self::kubeconfig(&[("local", self)]);
+        kubeconfig["users"][0]["user"]["as"] = json!(user);
+        fs::write(self.path(user), kubeconfig.to_string()).unwrap();
+        Program::new(words).arg("--kubeconfig").arg(self.path(user))
+    }
+
+    /// Runs a command that a user would paste into a shell.
+    pub(crate) fn shell(&self, command: &str) {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", command]).env_clear().env("PATH", &self.programs.folder).env("HOME", self.folder.path());
+        stdout_of(shell.env("KUBECONFIG", self.path("kubeconfig")), "");
     }
 
     /// A kubeconfig with one context for each named control plane.

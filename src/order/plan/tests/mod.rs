@@ -123,7 +123,7 @@ fn context_is_evidence_and_edges_outrank_ranks() {
             .position(|&kind| kind == located.object.kind());
         Input { located, written: None, is_context: rank.is_none(), rank: rank.unwrap_or(0) as i32 }
     }));
-    let plan = plan_objects(&inputs, Delete, &PlanOptions::default());
+    let plan = plan_everything_deleted(&inputs);
     assert_plan(&plan, "other < widget < operator < account < last", "");
     assert_eq!((plan.manifests.len(), plan.skipped.len()), (5, 0));
 }
