@@ -96,7 +96,7 @@ impl<'a> MemberSpecs<'a> {
         }
         let wanted = (report.spec.get("replicas").int())
             .or_else(|| self.overridden.get(report.cluster.as_ref()).copied())
-            .or_else(|| if self.is_divided { report.replicas } else { self.replicas });
+            .or(if self.is_divided { report.replicas } else { self.replicas });
         let spec = self.object.root().get("spec");
         if let Some(id) = spec.id().filter(|_| spec.is_map() && spec.get("replicas").int() != wanted) {
             self.object.insert(id, "replicas", wanted.map_or(Value::Null, Value::Int));

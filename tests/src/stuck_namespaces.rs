@@ -281,10 +281,8 @@ fn teardown_sees_a_late_pod_leaves_finalizers_and_can_be_run_again() {
     drop(running);
 
     let stalled = plane.program("teardown shop --yes --wait-timeout 1s").json();
-    assert_eq!(
-        json!([stalled["findings"][0]["code"], stalled["diagnosis"]["blockers"][0]["name"]]),
-        json!(["stalled", "late"])
-    );
+    let reason = stalled["findings"][0]["message"].as_str().unwrap();
+    assert_eq!(reason, r#"nothing is going: the teardown waits for Pod/late, held by "example.com/audit""#);
     assert!(exists(&plane, "networkpolicy deny -n shop") && exists(&plane, "pod late -n shop"));
     release("pod late");
     assert_eq!(plane.program("teardown shop --yes").run().stdout, "The namespace is gone.\n");

@@ -30,10 +30,7 @@ const NOT_NATIVE: [&str; 4] = ["kubeverdict-component", "kubeverdict-js", "kubev
 
 const TOUR: [(&str, &str); 3] = [
     ("Is it working across my clusters?", "merge examples/federated-deployment.yaml --reports examples/reports.yaml"),
-    (
-        "What does deleting this namespace do next?",
-        "order namespace shop -f examples/terminating-namespace.yaml --now 2026-01-01T10:00:05Z",
-    ),
+    ("Why is this namespace stuck?", "explain namespace shop -f examples/stuck-namespace.yaml"),
     ("Will it be accepted, and will it work?", "check examples/experiment.yaml"),
 ];
 

@@ -1,12 +1,13 @@
 //! `kubeverdict teardown`: reads the namespace, asks for the next step, takes it, and reads again.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use futures::{StreamExt, stream};
-use kubeverdict::{Deletion, ExplainOptions, Explanation, NamespaceRequest, TeardownOptions, TeardownStep};
+use kubeverdict::{Deletion, ExplainOptions, Explanation, NamespaceRequest, ObjectId, TeardownOptions, TeardownStep};
 use serde::Serialize;
 
 use super::{Answer, Context};
@@ -91,18 +92,18 @@ pub(crate) fn run(arguments: Arguments, context: &Context) -> Result<Answer> {
 impl Teardown<'_> {
     async fn carry_out(mut self) -> Result<Output> {
         let progress = Progress::start();
-        let (mut fewest, mut last_advance) = (usize::MAX, Instant::now());
+        let mut headway = Headway { least_left: None, since: Instant::now() };
         let step = loop {
-            self.options.stalled = last_advance.elapsed() > self.patience;
-            let step = self.next_step().await?;
+            let mut step = self.next_step().await?;
+            if headway.lacking_for(&step) > self.patience {
+                self.options.stalled = true;
+                step = self.context.engine.next_teardown_step(&self.request, &self.options)?;
+                self.options.stalled = false;
+            }
             if has_stopped(&step) {
                 break step;
             }
             progress.show(&step.summary);
-            let left = step.waves.iter().map(Vec::len).sum();
-            if left < fewest {
-                (fewest, last_advance) = (left, Instant::now());
-            }
             self.delete(&step.delete).await;
             if step.stage == "namespace" && self.options.deleted.last() == step.delete.first() {
                 break step;
@@ -164,6 +165,29 @@ impl Teardown<'_> {
             tokio::time::sleep(POLL).await;
         }
         Ok(true)
+    }
+}
+
+/// Tells a slow teardown from one that is getting nowhere.
+struct Headway {
+    /// What was left when there was least.
+    least_left: Option<BTreeSet<ObjectId>>,
+    since: Instant,
+}
+
+impl Headway {
+    fn lacking_for(&mut self, step: &TeardownStep) -> Duration {
+        let left = BTreeSet::from_iter(step.waves.iter().flatten().cloned());
+        // Only the grace of a Pod that was there already, or a stream of new ones would keep it waiting for ever.
+        let is_in_grace = |known: &BTreeSet<ObjectId>| {
+            step.wait_for.iter().any(|wait| wait.cause == "grace-period" && known.contains(&wait.object))
+        };
+        match &self.least_left {
+            Some(least) if left.len() >= least.len() && !is_in_grace(least) => {}
+            Some(least) if left.len() >= least.len() => self.since = Instant::now(),
+            _ => *self = Self { least_left: Some(left), since: Instant::now() },
+        }
+        self.since.elapsed()
     }
 }
 

@@ -4,15 +4,11 @@ use super::*;
 
 fn any_reports() -> impl Strategy<Value = Vec<Json>> {
     let outcome = prop::sample::select(crate::status::Outcome::words().chain([""; 20]).collect::<Vec<_>>());
-    let status = prop::option::of((0..4, 0..4, any::<i64>()));
-    prop::collection::btree_map("[a-e]{1,2}", (outcome, status), 0..8).prop_map(|clusters| {
-        let report = |(cluster, (outcome, status)): (String, (&str, Option<(i32, i32, i64)>))| {
-            let status =
-                status.map(|(all, ready, other)| json!({"replicas": all, "readyReplicas": ready, "other": [other]}));
-            json!({"clusterName": cluster, "outcome": outcome, "status": status})
-        };
-        clusters.into_iter().map(report).collect()
-    })
+    let status = (0..4, 0..4, any::<i64>())
+        .prop_map(|(all, ready, other)| json!({"replicas": all, "readyReplicas": ready, "other": [other]}));
+    let reports = prop::collection::btree_map("[a-e]{1,2}", (outcome, prop::option::of(status)), 0..8);
+    let report = |(cluster, (outcome, status))| json!({"clusterName": cluster, "outcome": outcome, "status": status});
+    reports.prop_map(move |clusters| clusters.into_iter().map(report).collect())
 }
 
 proptest! {

@@ -7,7 +7,7 @@ mod contract;
 mod tests;
 mod waves;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use contract::{Deletion, TeardownOptions, TeardownStep};
 
@@ -143,12 +143,8 @@ fn put_back(workload: Node<'_>) -> Finding {
 
 /// None while a Pod is still within its grace period, which ends by itself.
 fn stall(next: &[Node<'_>], waits: &[Wait]) -> Option<Finding> {
-    let is_stuck =
-        next.iter().any(|object| object.is_being_deleted()) || next.iter().any(|object| object.is("", "Pod"));
     let finding = || {
-        let finalizers = std::collections::BTreeSet::from_iter(
-            waits.iter().flat_map(|wait| &wait.finalizers).map(|name| quoted(name)),
-        );
+        let finalizers = BTreeSet::from_iter(waits.iter().flat_map(|wait| &wait.finalizers).map(|name| quoted(name)));
         let held = if finalizers.is_empty() {
             String::new()
         } else {
@@ -161,7 +157,7 @@ fn stall(next: &[Node<'_>], waits: &[Wait]) -> Option<Finding> {
         )
         .with_help("what must outlast them has been kept; resolve them, and run the teardown again")
     };
-    (is_stuck && waits.iter().all(|wait| wait.cause != "grace-period")).then(finding)
+    (!next.is_empty() && waits.iter().all(|wait| wait.cause != "grace-period")).then(finding)
 }
 
 fn named(objects: &[Node<'_>]) -> String {

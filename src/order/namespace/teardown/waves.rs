@@ -6,7 +6,7 @@ use crate::object::{Finding, Node, Severity, Snapshot};
 use crate::order::bands::{Band, Bands};
 use crate::order::namespace::contents::Contents;
 use crate::order::plan::inventory::Input;
-use crate::order::plan::{Plan, is_custom, plan_everything_deleted};
+use crate::order::plan::{Plan, PlannedObject, is_custom, plan_everything_deleted};
 
 pub(super) struct Waves<'a> {
     pub(super) waves: Vec<Vec<Node<'a>>>,
@@ -36,7 +36,7 @@ impl<'a> Waves<'a> {
         // The rest are about how manifests are written, and these objects are already stored.
         findings.retain(|finding| finding.severity == Severity::Error || finding.code == "not-kept");
         let waves = waves.iter().map(|wave| {
-            let find = |it: &crate::order::PlannedObject| {
+            let find = |it: &PlannedObject| {
                 planned.get(&(it.api_version.as_str(), it.kind.as_str(), it.name.as_str())).copied()
             };
             wave.iter().filter_map(find).collect()
