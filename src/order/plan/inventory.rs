@@ -1,7 +1,8 @@
 //! The objects of a plan: each once, in an order that does not depend on the input's.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
+use std::hash::{BuildHasherDefault, DefaultHasher};
 
 use super::chart::ChartPaths;
 use super::kinds::{self, EXTENSIONS};
@@ -22,7 +23,7 @@ pub(crate) struct Input<'a> {
 }
 
 /// What makes two manifests the same object. The namespace is empty for a cluster-scoped one.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Key<'a> {
     pub(crate) namespace: &'a str,
     pub(crate) group: &'a str,
@@ -94,11 +95,13 @@ impl fmt::Display for Key<'_> {
     }
 }
 
+/// For look-ups only, so its order never shows. Unlike a tree it stays as fast when it grows.
+type Table<K, V> = HashMap<K, V, BuildHasherDefault<DefaultHasher>>;
+
 pub(crate) struct Inventory<'a> {
     /// Sorted by key, with the context last.
     objects: Vec<Object<'a>>,
-    /// The ids of each namespace's objects, by key.
-    namespaces: BTreeMap<&'a str, BTreeMap<Key<'a>, usize>>,
+    ids: Table<Key<'a>, usize>,
     /// The id of the CRD of each group and kind.
     definitions: BTreeMap<(&'a str, &'a str), usize>,
     default_namespace: &'a str,
@@ -127,13 +130,16 @@ impl<'a> Inventory<'a> {
         });
         objects.sort_by_key(|object| object.input.is_context);
 
-        let (mut namespaces, mut definitions) = (BTreeMap::<_, BTreeMap<_, _>>::new(), BTreeMap::new());
+        let (mut ids, mut definitions) = (Table::default(), BTreeMap::new());
+        ids.reserve(objects.len());
         for (id, object) in objects.iter_mut().enumerate() {
             object.id = id;
-            namespaces.entry(object.key.namespace).or_default().entry(object.key).or_insert(id);
-            definitions.extend(defined_kind(object.node).map(|kind| (kind, id)));
+            ids.entry(object.key).or_insert(id);
+            if object.is_crd() {
+                definitions.extend(defined_kind(object.node).map(|kind| (kind, id)));
+            }
         }
-        Self { objects, namespaces, definitions, default_namespace: namespace.unwrap_or(DEFAULT_NAMESPACE) }
+        Self { objects, ids, definitions, default_namespace: namespace.unwrap_or(DEFAULT_NAMESPACE) }
     }
 
     pub(super) fn skip(&mut self, reason: impl Fn(&Object<'a>) -> Option<Skip>) {
@@ -155,7 +161,7 @@ impl<'a> Inventory<'a> {
     }
 
     pub(super) fn find(&self, key: Key<'_>) -> Option<&Object<'a>> {
-        self.get(*self.namespaces.get(key.namespace)?.get(&key)?)
+        self.get(*self.ids.get(&key)?)
     }
 
     /// The object that `key` would name, had it not left its namespace unsaid.
@@ -192,11 +198,14 @@ fn identify<'a>(inputs: &'a [Input<'a>], default: Option<&'a str>, notes: &mut N
     let cluster_scoped: BTreeSet<_> =
         nodes.filter_map(|node| defined_kind(node).filter(|_| node.at("spec.scope").text() == "Cluster")).collect();
     let mut objects = Vec::with_capacity(inputs.len());
+    // Keys are compared again and again. With one copy of each repeated word, that stays in the processor's cache.
+    let mut words = Table::default();
+    let mut shared = |word: &'a str| *words.entry(word).or_insert(word);
     let mut chart = ChartPaths::default();
     for (position, input) in inputs.iter().enumerate() {
         let Located { source, object: node } = input.located;
         let name = if node.name().is_empty() { node.at("metadata.generateName").text() } else { node.name() };
-        let (group, kind) = (node.group(), node.kind());
+        let (group, kind) = (shared(node.group()), shared(node.kind()));
         let parts = [("apiVersion", node.api_version()), ("kind", kind), ("metadata.name", name)];
         if let Some((lacking, _)) = parts.into_iter().find(|(_, text)| text.is_empty()) {
             let message = format!("this document has no {lacking}, so it is not in the plan");
@@ -211,7 +220,7 @@ fn identify<'a>(inputs: &'a [Input<'a>], default: Option<&'a str>, notes: &mut N
         };
         let namespace =
             if is_cluster_scoped { Some("") } else { Some(node.namespace()).filter(|own| !own.is_empty()).or(default) };
-        let key = Key { namespace: namespace.unwrap_or(DEFAULT_NAMESPACE), group, kind, name };
+        let key = Key { namespace: shared(namespace.unwrap_or(DEFAULT_NAMESPACE)), group, kind, name };
         objects.push(Object {
             id: 0,
             key,
