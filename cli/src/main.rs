@@ -11,12 +11,12 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use chrono::{DateTime, Utc};
 use clap::{Parser, Subcommand};
 
 use crate::commands::{Answer, Context, check, explain, health, merge, order, status, teardown};
-use crate::output::{Format, Output};
+use crate::output::Output;
 
 /// Verdicts on Kubernetes objects: is it working across my clusters, what order is safe, and will it be accepted?
 #[derive(Parser)]
@@ -70,20 +70,26 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> Result<Answer> {
-    let format = arguments.output.format();
-    let is_plan = matches!(arguments.command, Command::Order(order::Command::Apply(_) | order::Command::Delete(_)));
-    ensure!(
-        format.is_some() || is_plan,
-        "only order apply and order delete print mermaid or yaml; use -o text or -o json"
-    );
+    match (arguments.output, &arguments.command) {
+        (Output::Text | Output::Json, _)
+        | (Output::Mermaid | Output::Yaml, Command::Order(order::Command::Apply(_) | order::Command::Delete(_)))
+        | (Output::Sarif | Output::Junit | Output::Github, Command::Check(_)) => {}
+        (Output::Mermaid | Output::Yaml, _) => {
+            bail!("only order apply and order delete print mermaid or yaml; use -o text or -o json")
+        }
+        (Output::Sarif | Output::Junit | Output::Github, _) => {
+            bail!("only check prints sarif, junit or github; use -o text or -o json")
+        }
+    }
     let engine = engine::choose(arguments.module.as_deref())?;
-    let context = Context { engine, format: format.unwrap_or(Format::Text), now: arguments.now };
+    let context = Context { engine, format: arguments.output.format(), now: arguments.now };
+    let output = arguments.output;
     match arguments.command {
-        Command::Check(arguments) => check::run(arguments, &context),
+        Command::Check(arguments) => check::run(arguments, output, &context),
         Command::Health(arguments) => health::run(arguments, &context),
         Command::Status(arguments) => status::run(arguments, &context),
         Command::Merge(arguments) => merge::run(arguments, &context),
-        Command::Order(command) => order::run(command, arguments.output, &context),
+        Command::Order(command) => order::run(command, output, &context),
         Command::Explain(command) => explain::run(command, &context),
         Command::Teardown(arguments) => teardown::run(arguments, &context),
     }

@@ -13,16 +13,18 @@ pub(crate) enum Output {
     Mermaid,
     /// A plan's manifests, in order (order apply and order delete only)
     Yaml,
+    /// SARIF 2.1.0, for code scanning (check only)
+    Sarif,
+    /// JUnit XML (check only)
+    Junit,
+    /// Annotations for GitHub Actions (check only)
+    Github,
 }
 
 impl Output {
-    /// None if only a plan can be printed this way.
-    pub(crate) fn format(self) -> Option<Format> {
-        match self {
-            Self::Text => Some(Format::Text),
-            Self::Json => Some(Format::Json),
-            Self::Mermaid | Self::Yaml => None,
-        }
+    /// The formats that one command has are its own business.
+    pub(crate) fn format(self) -> Format {
+        if self == Self::Json { Format::Json } else { Format::Text }
     }
 }
 

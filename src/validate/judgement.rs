@@ -33,6 +33,8 @@ pub struct Judgement {
     pub file: String,
     /// What the cluster will make of it.
     pub verdict: Verdict,
+    /// False for what was never meant for a cluster: a chart's values, a Kustomization, an unrendered Helm template.
+    pub is_manifest: bool,
     /// Why: errors first, then warnings.
     pub findings: Vec<Finding>,
 }
@@ -52,6 +54,7 @@ impl Judgement {
                 Effect::Broken => Verdict::Broken,
                 Effect::Rejected => Verdict::Rejected,
             },
+            is_manifest: super::intent::is_manifest(object),
             findings,
         }
     }

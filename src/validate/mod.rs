@@ -1,10 +1,12 @@
 //! Will the cluster accept it, and will it then work?
 
 mod cluster;
+pub(crate) mod intent;
 mod judgement;
 pub(crate) mod metadata;
 pub(crate) mod names;
 pub(crate) mod re2;
+pub(crate) mod repeats;
 
 pub use judgement::{Judgement, Verdict};
 

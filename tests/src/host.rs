@@ -72,6 +72,18 @@ fn a_memory_overrun_fails_that_call_alone() {
 }
 
 #[test]
+fn loaded_crds_still_work_after_a_trap() {
+    let module = Module::from_file(component(), &config().memory_limit(16 << 20)).unwrap();
+    let checker = module
+        .checker(CheckerSetup { context: vec![example("crd.yaml")], ..Default::default() }, &Default::default())
+        .unwrap();
+    let object = Source::new("object", example("crd.yaml").text.split_once("\n---\n").unwrap().1);
+    let before = checker.check(&object).unwrap();
+    assert!(checker.check(&Source::new("large", "#".repeat(32 << 20))).is_err());
+    assert_eq!((before[0].verdict, checker.check(&object).unwrap()), (Verdict::Rejected, before));
+}
+
+#[test]
 fn a_missed_deadline_fails_that_call_alone() {
     let module = Module::from_file(component(), &config().deadline(Duration::from_millis(500))).unwrap();
     let checker = checker_with_stored_experiment(&module);

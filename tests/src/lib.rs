@@ -1,6 +1,8 @@
 //! Tests that cross a boundary. They use what `cargo xtask test` builds.
 #![cfg(test)]
 
+mod check;
+mod conformance;
 mod fleet;
 mod host;
 mod kubectl;

@@ -12,10 +12,6 @@ const EXPLAIN: &str = "explain namespace shop -f examples/stuck-namespace.yaml";
 const ORDER: &str = "order namespace shop -f examples/terminating-namespace.yaml";
 const CHECK: &str = "check examples/experiment.yaml";
 
-fn experiment_only(name: &str) -> String {
-    example(name).text.split("\n---\n").last().unwrap().to_owned()
-}
-
 #[test]
 fn the_examples_read_well_and_the_same_through_the_module() {
     for (name, words) in
@@ -30,9 +26,8 @@ fn the_examples_read_well_and_the_same_through_the_module() {
 
 #[test]
 fn a_good_answer_exits_with_0() {
-    let check =
-        Program::new("check - --with examples/experiment-fixed.yaml").input(experiment_only("experiment-fixed.yaml"));
-    assert_eq!(check.run(), Outcome { code: 0, stdout: "1 accepted\n".to_owned(), stderr: String::new() });
+    let check = Program::new("check examples/experiment-fixed.yaml");
+    assert_eq!(check.run(), Outcome { code: 0, stdout: "2 accepted\n".to_owned(), stderr: String::new() });
     let ready =
         "status: {observedGeneration: 1, replicas: 3, updatedReplicas: 3, readyReplicas: 3, availableReplicas: 3}";
     assert_eq!(Program::new("merge examples/federated-deployment.yaml --member east=-").input(ready).run().code, 0);
@@ -120,7 +115,7 @@ fn a_folder_is_read_in_order_however_its_files_were_saved() {
     let output = Program::new("check").arg(folder.path()).json().to_string();
     let clean = Program::new("check").arg(folder.path().join("a.yaml")).json()["results"][0].to_string();
     let results = ["a.yaml", "b/utf16.YML", "c.yaml"].map(|name| clean.replace("a.yaml", name));
-    assert_eq!(output, format!("{{\"results\":[{}]}}", results.join(",")));
+    assert_eq!(output, format!("{{\"results\":[{}],\"skipped\":[]}}", results.join(",")));
 }
 
 #[test]

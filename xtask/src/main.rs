@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::{env, fs};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use crate::process::Run;
 use crate::toolchain::Toolchain;
@@ -23,6 +23,8 @@ usage: cargo xtask TASK
   test [ARG]...  run every test; arguments go to cargo test
   lint           rustfmt, clippy, ESLint and tsc
   bench          measure speed and memory, as ratios
+  conformance [--seed N] [--count N] [PATH]...
+                 vary manifests, and print where the module and a real API server disagree
   dist           leave the component, the Kubewarden policy and the npm tarball in dist/";
 
 /// The crates that only make sense as wasm, and this one.
@@ -41,6 +43,7 @@ fn main() -> ExitCode {
         Some((Some("test"), arguments)) => test(arguments).map(|()| ExitCode::SUCCESS),
         Some((Some("lint"), [])) => lint().map(|()| ExitCode::SUCCESS),
         Some((Some("bench"), [])) => bench().map(|()| ExitCode::SUCCESS),
+        Some((Some("conformance"), arguments)) => conformance(arguments).map(|()| ExitCode::SUCCESS),
         Some((Some("dist"), [])) => dist().map(|()| ExitCode::SUCCESS),
         _ => {
             eprintln!("{USAGE}");
@@ -77,11 +80,36 @@ fn run(arguments: &[OsString]) -> Result<ExitCode> {
 
 fn test(arguments: &[OsString]) -> Result<()> {
     dist()?;
-    let native = || ["--workspace"].into_iter().chain(NOT_NATIVE.into_iter().flat_map(|name| ["--exclude", name]));
     // The tests run the program. Building it with them keeps the features, and so the compiled dependencies, the same.
     cargo().args(["build", "--bins", "--tests"]).args(native()).run()?;
     cargo().arg("test").args(native()).args(arguments).envs(kubernetes()).envs(helm()).run()?;
     npm::script("test")
+}
+
+fn conformance(arguments: &[OsString]) -> Result<()> {
+    wasm::component(&Toolchain::find()?)?;
+    let (mut test, mut paths, mut arguments) = (cargo(), Vec::new(), arguments.iter());
+    while let Some(argument) = arguments.next() {
+        match argument.to_str() {
+            Some(flag @ ("--seed" | "--count")) => {
+                let number = arguments.next().and_then(|value| value.to_str()?.parse::<u64>().ok());
+                let number = number.with_context(|| format!("{flag} takes a whole number"))?;
+                test.env(format!("CONFORMANCE_{}", flag[2..].to_uppercase()), number.to_string());
+            }
+            _ => paths.push(fs::canonicalize(argument).with_context(|| format!("cannot read {}", argument.display()))?),
+        }
+    }
+    if !paths.is_empty() {
+        test.env("CONFORMANCE_PATHS", env::join_paths(paths)?);
+    }
+    // With CI set, the lack of a server is a failure, not a skipped test.
+    test.env("CI", "true").envs(kubernetes()).args(["test", "--quiet", "--tests"]).args(native());
+    test.args(["conformance", "--", "--ignored", "--no-capture"]).run()
+}
+
+/// Always the same packages, so that their dependencies are compiled once.
+fn native() -> impl Iterator<Item = &'static str> {
+    ["--workspace"].into_iter().chain(NOT_NATIVE.into_iter().flat_map(|name| ["--exclude", name]))
 }
 
 /// Where the tests find etcd, kube-apiserver, kube-controller-manager and kubectl. Without them they say so and skip.

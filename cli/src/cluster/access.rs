@@ -34,6 +34,11 @@ pub(crate) struct OneCluster {
 }
 
 impl OneCluster {
+    /// For a command that reads a cluster only if asked to.
+    pub(crate) fn is_named(&self) -> bool {
+        self.context.is_some() || self.access.kubeconfig.is_some()
+    }
+
     pub(crate) async fn connect(&self) -> Result<Connection> {
         let contexts = self.access.contexts()?;
         let name = contexts.named(self.context.as_deref())?;

@@ -12,8 +12,6 @@ use serde_json::{Value, json};
 
 use super::discovery::escape;
 
-const PAGE_SIZE: usize = 500;
-
 /// Why a request gave nothing.
 #[derive(Debug, Clone, thiserror::Error)]
 pub(crate) enum Failure {
@@ -53,6 +51,8 @@ impl From<kube::Error> for Failure {
 #[derive(Clone, Copy)]
 pub(super) enum Detail {
     Whole,
+    /// The whole of objects that may each be a megabyte.
+    Bulky,
     Metadata,
 }
 
@@ -89,13 +89,14 @@ impl Connection {
 
     /// Every object of a collection, a page at a time. `labels` is a label selector, or empty.
     pub(super) async fn list(&self, path: &str, labels: &str, detail: Detail) -> Result<Vec<Value>, Failure> {
-        let accept = match detail {
-            Detail::Whole => "application/json",
-            Detail::Metadata => "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1",
+        let (accept, page_size) = match detail {
+            Detail::Whole => ("application/json", 500),
+            Detail::Bulky => ("application/json", 25),
+            Detail::Metadata => ("application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1", 500),
         };
         let (mut objects, mut token) = (Vec::new(), String::new());
         loop {
-            let query = format!("limit={PAGE_SIZE}&labelSelector={}&continue={}", escape(labels), escape(&token));
+            let query = format!("limit={page_size}&labelSelector={}&continue={}", escape(labels), escape(&token));
             let page: Page = self.get_as(&format!("{path}?{query}"), accept).await?;
             objects.extend(page.items.into_iter().flatten().filter(Value::is_object));
             match page.metadata["continue"].as_str().unwrap_or_default() {
@@ -104,6 +105,11 @@ impl Connection {
                 next => next.clone_into(&mut token),
             }
         }
+    }
+
+    /// Every CustomResourceDefinition.
+    pub(crate) async fn definitions(&self) -> Result<Vec<Value>, Failure> {
+        self.list("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", "", Detail::Bulky).await
     }
 
     /// Deletes the object only if it is still the one with this UID. If it is gone or replaced, there is nothing to do.

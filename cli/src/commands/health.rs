@@ -7,7 +7,7 @@ use anyhow::Result;
 use kubeverdict::{Health, HealthOptions, HealthRequest, ObjectHealth};
 use rayon::prelude::*;
 
-use super::{Answer, Context, Results};
+use super::{Answer, Context};
 use crate::input;
 use crate::render::{Table, health_style};
 
@@ -22,6 +22,11 @@ pub(crate) struct Arguments {
     /// Your own health rules, which outrank the built-in ones
     #[arg(long, value_name = "FILE")]
     rules: Vec<PathBuf>,
+}
+
+#[derive(serde::Serialize)]
+struct Results {
+    results: Vec<ObjectHealth>,
 }
 
 pub(crate) fn run(arguments: Arguments, context: &Context) -> Result<Answer> {

@@ -27,12 +27,6 @@ impl Context {
     }
 }
 
-/// The JSON of a command that answers about each object.
-#[derive(serde::Serialize)]
-struct Results<T> {
-    results: Vec<T>,
-}
-
 /// What the exit status says.
 pub(crate) enum Answer {
     Good,

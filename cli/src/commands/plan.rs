@@ -43,7 +43,7 @@ pub(super) fn run(direction: Direction, arguments: Arguments, output: Output, co
     match output {
         Output::Mermaid => print_for_a_pipe(&plan, render::plan::mermaid)?,
         Output::Yaml => print_for_a_pipe(&plan, render::plan::manifests)?,
-        Output::Text | Output::Json => context.format.print(&plan, |out| {
+        _ => context.format.print(&plan, |out| {
             render::plan::waves(&plan, out)?;
             render::plan::remarks(&plan, out)
         })?,

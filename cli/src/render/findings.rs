@@ -25,11 +25,15 @@ pub(crate) fn findings(findings: &[Finding], out: &mut dyn Write) -> io::Result<
 }
 
 /// `spec.replicas of Deployment shop/web`
-fn subject(judgement: &Judgement, finding: &Finding) -> Option<String> {
-    let namespace = judgement.namespace.as_ref().map(|namespace| format!("{namespace}/")).unwrap_or_default();
-    let object = format!("{} {namespace}{}", judgement.kind.as_ref()?, judgement.name.as_deref().unwrap_or_default());
+pub(super) fn subject(judgement: &Judgement, finding: &Finding) -> Option<String> {
     let field = finding.field.as_ref().map(|field| format!("{field} of ")).unwrap_or_default();
-    Some(format!("{field}{}", object.trim_end()))
+    Some(format!("{field}{}", object_name(judgement)?))
+}
+
+pub(super) fn object_name(judgement: &Judgement) -> Option<String> {
+    let namespace = judgement.namespace.as_ref().map(|namespace| format!("{namespace}/")).unwrap_or_default();
+    let name = format!("{} {namespace}{}", judgement.kind.as_ref()?, judgement.name.as_deref().unwrap_or_default());
+    Some(name.trim_end().to_owned())
 }
 
 fn diagnostic(finding: &Finding, subject: Option<String>, excerpt: Option<Excerpt>) -> String {

@@ -6,6 +6,7 @@ mod findings;
 mod fleet;
 pub(crate) mod plan;
 mod progress;
+pub(crate) mod reports;
 mod table;
 
 use std::borrow::Cow;
@@ -17,7 +18,7 @@ pub(crate) use excerpts::Excerpts;
 pub(crate) use explanation::explanation;
 pub(crate) use findings::{findings, judgement};
 pub(crate) use fleet::{fleet, health_style};
-pub(crate) use progress::Progress;
+pub(crate) use progress::{FileProgress, Progress};
 pub(crate) use table::Table;
 
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default();

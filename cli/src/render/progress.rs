@@ -1,9 +1,10 @@
 //! What a long command is waiting for, on standard error.
 
 use std::io::Write;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::inert;
 
@@ -31,5 +32,26 @@ impl Progress {
 impl Drop for Progress {
     fn drop(&mut self) {
         self.0.finish_and_clear();
+    }
+}
+
+/// A bar on a terminal, once a run has lasted long enough to wonder about.
+pub(crate) struct FileProgress {
+    bar: ProgressBar,
+    done: AtomicU64,
+}
+
+impl FileProgress {
+    pub(crate) fn new(files: usize) -> Self {
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} files").expect("the template is valid");
+        let bar = ProgressBar::new(files as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+        Self { bar, done: AtomicU64::new(0) }
+    }
+
+    pub(crate) fn advance(&self) {
+        let done = self.done.fetch_add(1, Ordering::Relaxed) + 1;
+        if self.bar.elapsed() > Duration::from_millis(500) {
+            self.bar.set_position(done);
+        }
     }
 }

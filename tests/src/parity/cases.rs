@@ -63,6 +63,14 @@ pub(super) fn all() -> Vec<Case> {
         cases.extend(tools.map(|tool| plan(direction, &bundle, json!({"like": tool}))));
         cases.push(plan(direction, &cyclic, json!({"namespace": "shop"})));
     }
+    for fixture in fs::read_dir(root().join("tests/fixtures/conformance")).unwrap() {
+        let valid = Source::new("valid", fs::read_to_string(fixture.unwrap().path()).unwrap());
+        let changed =
+            Source::new("changed", valid.text.replace("web", "Web").replace(": 1", ": -1").replace("gas", "wood"));
+        cases.push(check(&valid, json!({}), json!({"kubernetesVersion": "1.31"})));
+        cases.push(check(&changed, json!({"old": [valid]}), json!({})));
+    }
+    cases.extend(hostile_rules().iter().map(|source| check(source, json!({}), json!({}))));
     // Each call gets every input in every place, whether or not it belongs there.
     for source in inputs() {
         cases.extend([
@@ -82,6 +90,30 @@ pub(super) fn all() -> Vec<Case> {
         ]);
     }
     cases
+}
+
+/// A CRD and its object, for each rule that only a limit inside the core can stop.
+pub(super) fn hostile_rules() -> Vec<Source> {
+    let rules = [
+        "self.all(a, self.all(b, self.all(c, a + b + c >= 0)))".to_owned(),
+        format!("{}true{}", "(".repeat(5000), ")".repeat(5000)),
+        format!("{}1 > 0", "1 + ".repeat(5000)),
+        "'a'.matches('(((a{1000}){1000}){1000})')".to_owned(),
+    ];
+    let with_rule = |rule: String| {
+        let list = json!({"type": "array", "items": {"type": "integer"}, "x-kubernetes-validations": [{"rule": rule}]});
+        let schema = json!({"openAPIV3Schema": {"type": "object", "properties": {"spec": list}}});
+        let definition = json!({
+            "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "metadata": {"name": "traps.example.com"},
+            "spec": {
+                "group": "example.com", "scope": "Cluster", "names": {"kind": "Trap", "plural": "traps"},
+                "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema}],
+            },
+        });
+        let object = json!({"apiVersion": "example.com/v1", "kind": "Trap", "metadata": {"name": "a"}, "spec": Vec::from_iter(0..2000)});
+        Source::new("hostile", format!("{definition}\n{object}"))
+    };
+    rules.map(with_rule).into()
 }
 
 pub(super) fn submitted_objects() -> Vec<Json> {

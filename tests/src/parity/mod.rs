@@ -106,3 +106,12 @@ fn the_policy_agrees_with_the_library() {
         assert_eq!(response["accepted"], verdict != "rejected" && verdict != "broken", "{object}");
     }
 }
+
+#[test]
+fn a_hostile_rule_gets_a_finding_inside_the_module() {
+    let checker = MODULE.checker(Default::default(), &Default::default()).unwrap();
+    for source in cases::hostile_rules() {
+        let object = checker.check(&source).unwrap().remove(1);
+        assert!(object.verdict != kubeverdict::Verdict::Accepted && !object.findings.is_empty(), "{object:?}");
+    }
+}

@@ -31,6 +31,11 @@ impl Kubernetes {
 
     /// Starts a control plane. `controllers` is kube-controller-manager's `--controllers`; empty for none.
     pub(crate) fn start(&self, controllers: &str) -> ControlPlane {
+        self.start_without("ServiceAccount", controllers)
+    }
+
+    /// The same, with these admission plugins off.
+    pub(crate) fn start_without(&self, admission: &str, controllers: &str) -> ControlPlane {
         let [port, etcd, peer] = free_ports();
         let folder = tempfile::tempdir().unwrap();
         let mut plane =
@@ -49,7 +54,7 @@ impl Kubernetes {
             &format!(
                 "--etcd-servers=http://127.0.0.1:{etcd} --cert-dir=certs --secure-port={port} --bind-address=127.0.0.1 \
                  --advertise-address=127.0.0.1 --endpoint-reconciler-type=none --service-cluster-ip-range=127.77.0.0/16 \
-                 --authorization-mode=RBAC --token-auth-file=tokens.csv --disable-admission-plugins=ServiceAccount \
+                 --authorization-mode=RBAC --token-auth-file=tokens.csv --disable-admission-plugins={admission} \
                  --service-account-issuer=https://localhost --service-account-key-file=accounts.pub \
                  --service-account-signing-key-file=accounts.key"
             ),
