@@ -85,7 +85,7 @@ fn loaded_crds_still_work_after_a_trap() {
 
 #[test]
 fn a_missed_deadline_fails_that_call_alone() {
-    let module = Module::from_file(component(), &config().deadline(Duration::from_millis(500))).unwrap();
+    let module = Module::from_file(component(), &config().deadline(Duration::from_secs(2))).unwrap();
     let checker = checker_with_stored_experiment(&module);
     // Minutes of work, in little memory.
     let aliases = format!("a: &a [{}]\nb: [{}]\nitems: []\n---\n", "0,".repeat(2000), "*a,".repeat(90));

@@ -75,12 +75,30 @@ impl Fault {
 
     /// For a call that answers about each document on its own.
     pub(crate) fn into_finding(self, locator: &Locator<'_>) -> Finding {
-        let finding = Finding::new(Severity::Error, self.problem.code(), self.to_string());
+        let finding = Finding::new(Severity::Error, self.problem.code(), self.message(locator.source()));
         Finding { help: self.problem.help().map(str::to_owned), ..finding }.at(locator, self.place)
     }
 
     /// For a call that cannot go on without the document.
     pub(crate) fn into_error(self, source: &Source) -> InputError {
-        InputError::new(self.problem.code(), self.to_string()).at(source, self.place)
+        InputError::new(self.problem.code(), self.message(source)).at(source, self.place)
+    }
+
+    /// Text pasted from a web page has no-break spaces, which look right and make the parser's complaint a riddle.
+    fn message(&self, source: &Source) -> String {
+        const NEARBY: usize = 200;
+        let (text, at) = (&source.text, self.place.start as usize);
+        let nearby =
+            Span::new(text.floor_char_boundary(at.saturating_sub(NEARBY)), text.floor_char_boundary(at + NEARBY));
+        let is_pasted = matches!(self.problem, Problem::Yaml(_) | Problem::NotAnObject(_))
+            && [":\u{a0}", "\n\u{a0}", "-\u{a0}"].iter().any(|blank| nearby.of(text).contains(blank));
+        format!(
+            "{self}{}",
+            if is_pasted {
+                "; there is a no-break space (U+00A0) near here, which YAML does not take for a space"
+            } else {
+                ""
+            }
+        )
     }
 }

@@ -190,6 +190,12 @@ fn refuses_what_kubectl_refuses_at_its_place() {
 }
 
 #[test]
+fn a_no_break_space_is_named() {
+    let message = |text: &str| manifests(text).find_map(Result::err).unwrap().into_error(&source(text)).message;
+    assert!(message("kind:\u{a0}Pod").contains("U+00A0") && !message("kind Pod").contains("U+00A0"));
+}
+
+#[test]
 fn lists_are_replaced_by_their_items() {
     let objects = |text: &str| manifests(text).map(|item| item.unwrap().tree.root().to_json()).collect::<Vec<_>>();
     assert_eq!(
