@@ -7,6 +7,7 @@ mod identity;
 pub(crate) mod limits;
 mod node;
 mod options;
+mod quantity;
 mod read;
 mod report;
 mod rule_file;
@@ -27,6 +28,7 @@ pub use options::options_from_json;
 pub use source::Source;
 
 pub(crate) use node::{Node, Value};
+pub(crate) use quantity::Quantity;
 pub(crate) use read::{Document, Fault, documents, manifests, own_json};
 pub(crate) use report::{Cause, Draft, Effect, Report};
 pub(crate) use rule_file::{RuleFile, RulePart};

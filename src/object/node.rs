@@ -148,6 +148,11 @@ impl<'a> Node<'a> {
         self.items().nth(index).unwrap_or(self.lacking(""))
     }
 
+    /// The map or list that holds this value, or the nearest value that exists if this one is absent.
+    pub(crate) fn parent(self) -> Self {
+        Self::new(self.tree, self.entry().map_or(self.id, |entry| entry.parent))
+    }
+
     /// The items of a list; nothing for any other value.
     pub(crate) fn items(self) -> Siblings<'a> {
         if self.is_list() { self.children() } else { Siblings { tree: self.tree, rest: Children::EMPTY } }

@@ -9,6 +9,13 @@ pub(crate) enum Cause {
     Invalid,
     Forbidden,
     TooLong,
+    TooMany,
+    NotSupported,
+    NotFound,
+    Duplicate,
+    TypeInvalid,
+    /// Strict decoding met a field that the kind does not have, so no validation ran.
+    UnknownField,
     /// The body does not fit the Go type, so no validation ran.
     BadRequest,
 }
@@ -20,6 +27,12 @@ impl Cause {
             Self::Invalid => "FieldValueInvalid",
             Self::Forbidden => "FieldValueForbidden",
             Self::TooLong => "FieldValueTooLong",
+            Self::TooMany => "FieldValueTooMany",
+            Self::NotSupported => "FieldValueNotSupported",
+            Self::NotFound => "FieldValueNotFound",
+            Self::Duplicate => "FieldValueDuplicate",
+            Self::TypeInvalid => "FieldValueTypeInvalid",
+            Self::UnknownField => "UnknownField",
             Self::BadRequest => "BadRequest",
         }
     }

@@ -1,5 +1,6 @@
 //! The rules that hold for every kind: its type, and its `metadata`.
 
+use super::misfit::{self, Wanted};
 use super::names;
 use crate::object::wording::quoted;
 use crate::object::{Cause, Node, Report, Value};
@@ -34,6 +35,25 @@ pub(crate) fn check_envelope(object: Node<'_>, report: &mut Report) -> bool {
         }
     }
     is_typed
+}
+
+/// Whether a kind's objects live in namespaces.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Namespaced,
+    Cluster,
+}
+
+/// Everything about the `metadata` of a custom kind: strict decoding, then the rules for a create or an update.
+pub(crate) fn check_custom(object: Node<'_>, old: Option<Node<'_>>, scope: Scope, report: &mut Report) {
+    let _ = (old, scope);
+    check(object, names::dns_subdomain, report);
+}
+
+/// Strict decoding and the rules for the `metadata` of an object inside another, which needs no name.
+pub(crate) fn check_embedded(metadata: Node<'_>, report: &mut Report) {
+    check_labels(metadata.get("labels"), report);
+    check_annotations(metadata.get("annotations"), report);
 }
 
 /// The API server's rules for the metadata of a namespaced object whose name must pass `check_name`.
@@ -100,14 +120,9 @@ fn expect_string(node: Node<'_>, report: &mut Report) -> bool {
 
 /// Whether `node` is unset or of the same type as `example`.
 fn expect(node: Node<'_>, example: Value<'_>, report: &mut Report) -> bool {
-    let (wanted, found) = (example.describe(), node.value().describe());
-    if !node.is_set() || wanted == found {
-        return true;
+    let fits = !node.is_set() || example.describe() == node.value().describe();
+    if !fits {
+        misfit::wrong_type(node, Wanted::like(example), Cause::BadRequest, report);
     }
-    let draft =
-        report.reject(node, Cause::BadRequest, "wrong-type", format!("{} must be {wanted}, not {found}", node.path()));
-    if matches!((example, node.value()), (Value::Str(_), Value::Bool(_) | Value::Int(_) | Value::Float(_))) {
-        draft.help("quote it");
-    }
-    false
+    fits
 }

@@ -3,6 +3,7 @@
 mod cluster;
 mod judgement;
 pub(crate) mod metadata;
+pub(crate) mod misfit;
 pub(crate) mod names;
 pub(crate) mod re2;
 

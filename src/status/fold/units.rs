@@ -2,25 +2,6 @@
 
 use crate::object::Node;
 
-/// Quantities are added up in thousandths.
-const DECIMAL: &[(&str, i128)] = &[
-    ("m", 1),
-    ("", 1000),
-    ("k", 1000_i128.pow(2)),
-    ("M", 1000_i128.pow(3)),
-    ("G", 1000_i128.pow(4)),
-    ("T", 1000_i128.pow(5)),
-    ("P", 1000_i128.pow(6)),
-    ("E", 1000_i128.pow(7)),
-];
-const BINARY: &[(&str, i128)] = &[
-    ("Ki", 1000 << 10),
-    ("Mi", 1000 << 20),
-    ("Gi", 1000 << 30),
-    ("Ti", 1000 << 40),
-    ("Pi", 1000 << 50),
-    ("Ei", 1000 << 60),
-];
 const NANOSECONDS: &[(&str, i128)] = &[
     ("ns", 1),
     ("us", 1000),
@@ -33,22 +14,9 @@ const NANOSECONDS: &[(&str, i128)] = &[
 
 /// The sum in the largest unit that holds it exactly: a binary one if some member used one.
 pub(super) fn sum_quantities<'a>(nodes: impl Iterator<Item = Node<'a>>) -> Option<String> {
-    let quantities = nodes.filter_map(|node| match node.int() {
-        Some(whole) => Some((i128::from(whole) * 1000, false)),
-        None => Some((thousandths(node.str()?)?, node.text().ends_with('i'))),
-    });
-    let (sum, is_binary) = quantities.reduce(|ours, theirs| (ours.0.saturating_add(theirs.0), ours.1 || theirs.1))?;
-    let units = DECIMAL.iter().chain(BINARY.iter().filter(|_| is_binary));
-    let &(suffix, size) = units.rev().find(|&&(_, size)| sum != 0 && sum % size == 0).unwrap_or(&("", 1));
-    Some(format!("{}{suffix}", sum / size))
-}
-
-fn thousandths(quantity: &str) -> Option<i128> {
-    let (number, suffix) = split_number(quantity)?;
-    let size = size_of_unit(DECIMAL, suffix).or_else(|| size_of_unit(BINARY, suffix));
-    let exponent =
-        || 10_i128.checked_pow(suffix.strip_prefix(['e', 'E'])?.parse::<i8>().ok()?.checked_add(3)?.try_into().ok()?);
-    scale(number, size.or_else(exponent)?)
+    let quantities = nodes.filter_map(|node| Some((node.quantity()?, node.text().ends_with('i'))));
+    let (sum, is_binary) = quantities.reduce(|ours, theirs| (ours.0.plus(theirs.0), ours.1 || theirs.1))?;
+    Some(sum.to_text(is_binary))
 }
 
 /// The length of a duration such as `2m30.5s`.
