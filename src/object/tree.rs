@@ -94,6 +94,21 @@ impl Tree {
         self.add(list, Key::default(), value, place)
     }
 
+    /// Makes the value at `id` a copy of another tree's `node`. It keeps its key, and every part takes its position.
+    pub(crate) fn overwrite(&mut self, id: NodeId, node: Node<'_>) {
+        let place = self.node(id).place();
+        let spare = self.add(NodeId::NONE, Key::default(), node.value(), place);
+        let Some(&Entry { data, .. }) = self.entry(spare) else { return };
+        if let Some(entry) = self.entry_mut(id) {
+            entry.data = data;
+        }
+        for child in node.children() {
+            let key = Key { text: self.store(child.key()), place };
+            let copy = self.add(id, key, Value::Null, place);
+            self.overwrite(copy, child);
+        }
+    }
+
     /// Drops the members or items of `parent` that `keep` refuses.
     pub(crate) fn retain(&mut self, parent: NodeId, mut keep: impl FnMut(Node<'_>) -> bool) {
         let Some(children) = self.children_mut(parent) else { return };

@@ -1,7 +1,9 @@
-//! Whether Go's `regexp` compiles a pattern.
+//! Whether Go's `regexp` compiles a pattern, and the same pattern in Rust's dialect.
 //!
-//! Rust's dialect differs on braces, classes, escapes, flags and repeats, so that translating for its parser would take
-//! a scanner as long as this one. Go's limits on the depth and size of the compiled form are not applied.
+//! The dialects differ on braces, classes, escapes, flags and repeats. Go's limits on the depth and size of the
+//! compiled form are not applied.
+
+use std::fmt::Write;
 
 const MOST_COPIES: u32 = 1000;
 
@@ -41,7 +43,13 @@ impl Fault {
 }
 
 pub(crate) fn check(pattern: &str) -> Result<(), Fault> {
-    let mut scanner = Scanner { rest: pattern, last_posix_end: pattern.rfind(":]").map(|at| pattern.len() - at) };
+    translate(pattern).map(drop)
+}
+
+/// The pattern for Rust's parser, without captures.
+pub(crate) fn translate(pattern: &str) -> Result<String, Fault> {
+    let last_posix_end = pattern.rfind(":]").map(|at| pattern.len() - at);
+    let mut scanner = Scanner { rest: pattern, last_posix_end, rust: String::new() };
     let (mut group, mut outer_groups) = (Group::default(), Vec::new());
     let mut follows_repeat = false;
     while !scanner.rest.is_empty() {
@@ -67,7 +75,7 @@ pub(crate) fn check(pattern: &str) -> Result<(), Fault> {
         }
         follows_repeat = matches!(token, Token::Repeat(_));
     }
-    if outer_groups.is_empty() { Ok(()) } else { Err(Fault::Parentheses) }
+    if outer_groups.is_empty() { Ok(scanner.rust) } else { Err(Fault::Parentheses) }
 }
 
 /// Counted repeats multiply when nested, so each group tracks how many copies of its innermost part it stands for.
@@ -106,6 +114,8 @@ struct Scanner<'a> {
     rest: &'a str,
     /// How far from the end the last `:]` is, which saves a vain search for one at every `[:`.
     last_posix_end: Option<usize>,
+    /// The translation so far.
+    rust: String,
 }
 
 impl<'a> Scanner<'a> {
@@ -113,24 +123,30 @@ impl<'a> Scanner<'a> {
         if self.eat("\\Q") {
             let quotation;
             (quotation, self.rest) = self.rest.split_once("\\E").unwrap_or((self.rest, ""));
+            quotation.chars().for_each(|letter| self.write_literal(letter.into()));
             return Ok(if quotation.is_empty() { Token::Nothing } else { Token::Atom });
         }
-        if ["\\A", "\\z", "\\b", "\\B"].iter().any(|anchor| self.eat(anchor)) || self.class_escape()? {
+        if self.rewrite(&ANCHORS) || self.class_escape()? {
             return Ok(Token::Atom);
         }
-        let token = match self.next() {
-            Some('(') if self.eat("?") => self.group()?,
-            Some('(') => Token::Open,
-            Some(')') => Token::Close,
-            Some('|') => Token::Bar,
-            Some('*' | '+' | '?') => Token::Repeat(1),
-            Some('{') => self.counts()?,
-            Some('[') => self.class().map(|()| Token::Atom)?,
-            Some('\\') => self.escape().map(|_| Token::Atom)?,
-            _ => Token::Atom,
+        let Some(letter) = self.next() else { return Ok(Token::Nothing) };
+        let token = match letter {
+            '(' if self.eat("?") => self.group()?,
+            '(' => self.write("(?:", Token::Open),
+            ')' => self.write(")", Token::Close),
+            '|' => self.write("|", Token::Bar),
+            '*' | '+' | '?' => self.write(letter, Token::Repeat(1)),
+            '.' | '^' | '$' => self.write(letter, Token::Atom),
+            '{' => self.counts()?,
+            '[' => self.class().map(|()| Token::Atom)?,
+            _ => {
+                let code = if letter == '\\' { self.escape()? } else { letter.into() };
+                self.write_literal(code);
+                Token::Atom
+            }
         };
         if matches!(token, Token::Repeat(_)) {
-            self.eat("?");
+            self.rewrite(&[("?", "?")]);
         }
         Ok(token)
     }
@@ -142,14 +158,19 @@ impl<'a> Scanner<'a> {
         }
         if self.eat("P<") || self.eat("<") {
             let name = self.take_while(|it| it.is_ascii_alphanumeric() || it == '_');
-            return if !name.is_empty() && self.eat(">") { Ok(Token::Open) } else { Err(Fault::Group) };
+            return if !name.is_empty() && self.eat(">") { Ok(self.write("(?:", Token::Open)) } else { Err(Fault::Group) };
         }
         let is_flag = |letter| "imsU".contains(letter);
-        self.take_while(is_flag);
-        let clears_nothing = self.eat("-") && self.take_while(is_flag).is_empty();
-        match self.next().filter(|_| !clears_nothing) {
-            Some(':') => Ok(Token::Open),
-            Some(')') => Ok(Token::Nothing),
+        let set = self.take_while(is_flag);
+        let cleared = self.eat("-").then(|| self.take_while(is_flag));
+        // Rust refuses a flag that is named twice.
+        let is_cleared = |flag: char| cleared.is_some_and(|cleared| cleared.contains(flag));
+        let mut flags: String = "imsU".chars().filter(|&flag| set.contains(flag) && !is_cleared(flag)).collect();
+        flags.extend(cleared.map(|_| '-').into_iter().chain("imsU".chars().filter(|&flag| is_cleared(flag))));
+        match self.next().filter(|_| cleared != Some("")) {
+            Some(':') => Ok(self.write(format_args!("(?{flags}:"), Token::Open)),
+            Some(')') if flags.is_empty() => Ok(Token::Nothing),
+            Some(')') => Ok(self.write(format_args!("(?{flags})"), Token::Nothing)),
             _ => Err(Fault::Group),
         }
     }
@@ -164,33 +185,36 @@ impl<'a> Scanner<'a> {
         let (min, max) = inner.split_once(',').unwrap_or((inner, ""));
         let is_unbounded = max.is_empty() && inner.ends_with(',');
         match count(min).zip(count(if max.is_empty() { min } else { max })).filter(|_| self.eat("}")) {
-            None => Ok(Token::Atom),
+            None => Ok(self.write(format_args!("\\{{{inner}"), Token::Atom)),
             Some((min, max)) if min > max || max > MOST_COPIES => Err(Fault::Count),
-            Some((_, max)) => Ok(Token::Repeat(max.max(is_unbounded.into()))),
+            Some((_, max)) => Ok(self.write(format_args!("{{{inner}}}"), Token::Repeat(max.max(is_unbounded.into())))),
         }
     }
 
     /// After `[`. The first member may be `]`.
     fn class(&mut self) -> Result<(), Fault> {
-        self.eat("^");
+        self.rust.push('[');
+        self.rewrite(&[("^", "^")]);
         loop {
             if !self.posix_class()? && !self.class_escape()? {
                 let low = self.class_letter()?;
-                if !self.rest.starts_with("-]") && self.eat("-") && self.class_letter()? < low {
+                if !self.rest.starts_with("-]") && self.rewrite(&[("-", "-")]) && self.class_letter()? < low {
                     return Err(Fault::Class);
                 }
             }
-            if self.eat("]") {
+            if self.rewrite(&[("]", "]")]) {
                 return Ok(());
             }
         }
     }
 
     fn class_letter(&mut self) -> Result<u32, Fault> {
-        match self.next().ok_or(Fault::Bracket)? {
-            '\\' => self.escape(),
-            letter => Ok(letter.into()),
-        }
+        let code = match self.next().ok_or(Fault::Bracket)? {
+            '\\' => self.escape()?,
+            letter => letter.into(),
+        };
+        self.write_literal(code);
+        Ok(code)
     }
 
     /// Takes `[:alpha:]` or the like, if it is next.
@@ -198,18 +222,22 @@ impl<'a> Scanner<'a> {
         let inner = self.rest.strip_prefix("[:").filter(|it| self.last_posix_end.is_some_and(|end| end <= it.len()));
         let Some((name, rest)) = inner.and_then(|inner| inner.split_once(":]")) else { return Ok(false) };
         self.rest = rest;
+        self.rust.extend(["[:", name, ":]"]);
         require_listed(name.strip_prefix('^').unwrap_or(name), POSIX_CLASSES)
     }
 
     /// Takes `\d`, `\p{Greek}` or the like, if it is next.
     fn class_escape(&mut self) -> Result<bool, Fault> {
-        if !self.eat("\\p") && !self.eat("\\P") {
-            return Ok(["\\d", "\\D", "\\s", "\\S", "\\w", "\\W"].iter().any(|class| self.eat(class)));
+        let is_negated = self.eat("\\P");
+        if !is_negated && !self.eat("\\p") {
+            return Ok(self.rewrite(&PERL_CLASSES));
         }
         let name;
         (name, self.rest) = if self.eat("{") { self.rest.split_once('}') } else { self.rest.split_at_checked(1) }
             .ok_or(Fault::Class)?;
+        let opener = if is_negated == name.starts_with('^') { "\\p{" } else { "\\P{" };
         let name = name.strip_prefix('^').unwrap_or(name).replace([' ', '_', '-'], "");
+        self.rust.extend([opener, &name, "}"]);
         require_listed(&name.to_ascii_lowercase(), UNICODE_CLASSES)
     }
 
@@ -242,6 +270,21 @@ impl<'a> Scanner<'a> {
         u32::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+')).ok_or(Fault::Escape)
     }
 
+    fn write(&mut self, rust: impl std::fmt::Display, token: Token) -> Token {
+        let _ = write!(self.rust, "{rust}");
+        token
+    }
+
+    /// Rust has no surrogates, and no text holds one, so the nearest code point below stands in.
+    fn write_literal(&mut self, code: u32) {
+        let _ = write!(self.rust, "\\x{{{:x}}}", char::from_u32(code).map_or(0xD7FF, u32::from));
+    }
+
+    /// Takes one of these spellings, if it is next, and writes Rust's.
+    fn rewrite(&mut self, spellings: &[(&str, &str)]) -> bool {
+        spellings.iter().find(|(go, _)| self.eat(go)).map(|(_, rust)| self.rust.push_str(rust)).is_some()
+    }
+
     fn next(&mut self) -> Option<char> {
         let mut letters = self.rest.chars();
         let letter = letters.next();
@@ -263,6 +306,18 @@ impl<'a> Scanner<'a> {
 fn require_listed(name: &str, names: &str) -> Result<bool, Fault> {
     if names.split(' ').any(|known| known == name) { Ok(true) } else { Err(Fault::Class) }
 }
+
+const ANCHORS: [(&str, &str); 4] = [(r"\A", r"\A"), (r"\z", r"\z"), (r"\b", r"(?-u:\b)"), (r"\B", r"(?-u:\B)")];
+
+/// Go's are ASCII only.
+const PERL_CLASSES: [(&str, &str); 6] = [
+    (r"\d", "[0-9]"),
+    (r"\D", "[^0-9]"),
+    (r"\s", r"[\t\n\f\r ]"),
+    (r"\S", r"[^\t\n\f\r ]"),
+    (r"\w", "[0-9A-Za-z_]"),
+    (r"\W", "[^0-9A-Za-z_]"),
+];
 
 const POSIX_CLASSES: &str = "alnum alpha ascii blank cntrl digit graph lower print punct space upper word xdigit";
 
