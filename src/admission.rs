@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::object::wording::quoted;
 use crate::object::{Finding, InputError, Node, Severity, Snapshot, Source};
+use crate::validate::builtin;
 use crate::validate::{Judgement, names};
 use crate::{CheckOptions, Checker, CheckerSetup};
 
@@ -55,13 +56,18 @@ pub fn admit(request: &Source, settings: &AdmissionSettings) -> Result<Admission
         || !request.get("subResource").text().is_empty()
         || !object.is_map()
         || object.is_being_deleted()
+        // The server has just judged a built-in kind itself, by the rules of its own release.
+        || builtin::is_reserved(object)
         || settings.exempt_namespaces.iter().any(|exempt| exempt == namespace)
     {
         return Ok(Admission::default());
     }
 
     let as_source = |object: Node<'_>| Source::new("object", object.to_json_text());
-    let options = CheckOptions { namespace: Some(namespace.to_owned()).filter(|name| !name.is_empty()) };
+    let options = CheckOptions {
+        namespace: Some(namespace.to_owned()).filter(|name| !name.is_empty()),
+        ..CheckOptions::default()
+    };
     let setup = CheckerSetup { old: Vec::from_iter(old.is_map().then(|| as_source(old))), ..CheckerSetup::default() };
     let checker = Checker::new(&setup, &options)?;
     let findings =

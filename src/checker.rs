@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::object::{Document, Fault, InputError, Locator, Report, Source, manifests};
 use crate::systems::katib;
+use crate::validate::builtin::{self, Release};
 use crate::validate::{Cluster, Judgement, ObjectIndex, Request, Wanted, metadata};
 
 /// What a [`Checker`] knows about the cluster.
@@ -26,6 +27,8 @@ pub struct CheckerSetup {
 pub struct CheckOptions {
     /// Where objects that name no namespace go.
     pub namespace: Option<String>,
+    /// The release that decides which built-in kinds and fields exist: `1.31` to `1.34`, which is the default.
+    pub kubernetes_version: Option<String>,
 }
 
 /// Judges manifests. Build it once, and share it between threads.
@@ -34,18 +37,20 @@ pub struct Checker {
     context: ObjectIndex,
     old: ObjectIndex,
     namespace: Option<String>,
+    release: Release,
 }
 
 impl Checker {
     /// Reads what is known about the cluster.
     ///
     /// # Errors
-    /// If a source of `setup` cannot be read.
+    /// If a source of `setup` cannot be read, or the Kubernetes version is not one that we know.
     pub fn new(setup: &CheckerSetup, options: &CheckOptions) -> Result<Self, InputError> {
         Ok(Self {
             context: ObjectIndex::read(&setup.context)?,
             old: ObjectIndex::read(&setup.old)?,
             namespace: options.namespace.clone(),
+            release: options.kubernetes_version.as_deref().map(Release::parse).transpose()?.unwrap_or_default(),
         })
     }
 
@@ -70,7 +75,7 @@ impl Checker {
         if metadata::check_envelope(object, &mut report) {
             let old = self.old.find(Wanted::like(object), self.default_namespace());
             let namespace = Some(object.namespace()).filter(|name| !name.is_empty()).or(self.namespace.as_deref());
-            apply_rules(Request { object, old, namespace, cluster }, &mut report);
+            apply_rules(Request { object, old, namespace, cluster }, self.release, &mut report);
         }
         let effect = report.effect();
         let mut findings = report.finish(locator);
@@ -83,9 +88,11 @@ impl Checker {
     }
 }
 
-fn apply_rules(request: Request<'_>, report: &mut Report) {
+fn apply_rules(request: Request<'_>, release: Release, report: &mut Report) {
     let object = request.object;
-    if katib::is_experiment(object) {
+    if builtin::is_reserved(object) {
+        builtin::check(request, release, report);
+    } else if katib::is_experiment(object) {
         katib::check_experiment(request, report);
     } else {
         let message = format!("there are no rules for {} in {}", object.kind(), object.api_version());

@@ -1,5 +1,7 @@
 //! Where rules put what they find about one object.
 
+use std::collections::BTreeSet;
+
 use super::{Finding, Locator, Node, Severity, Span};
 
 /// Why the API server, or a webhook, refuses a field.
@@ -67,6 +69,11 @@ impl Draft {
         self
     }
 
+    /// Names the field as `suffix`, such as `.name` or `[key]`, added to the path of `anchor`.
+    pub(crate) fn under(&mut self, anchor: Node<'_>, suffix: &str) -> &mut Self {
+        self.field(format!("{}{suffix}", anchor.path()).trim_start_matches('.'))
+    }
+
     /// For a refusal that upstream gives without a path.
     pub(crate) fn without_field(&mut self) -> &mut Self {
         self.finding.field = None;
@@ -124,8 +131,24 @@ impl Report {
         self.effect
     }
 
-    /// The findings in the order in which they were made, errors first.
+    /// How many findings there are so far.
+    pub(crate) fn count(&self) -> usize {
+        self.drafts.len()
+    }
+
+    /// In the findings after the first `skipped`, replaces the start `from` of a field's path with `to`.
+    pub(crate) fn rename(&mut self, skipped: usize, from: &str, to: &str) {
+        for field in self.drafts.iter_mut().skip(skipped).filter_map(|draft| draft.finding.field.as_mut()) {
+            if let Some(rest) = field.strip_prefix(from) {
+                *field = format!("{to}{rest}").trim_start_matches('.').to_owned();
+            }
+        }
+    }
+
+    /// The findings in the order in which they were made, errors first. What two rules both found is said once.
     pub(crate) fn finish(mut self, locator: &Locator<'_>) -> Vec<Finding> {
+        let mut said = BTreeSet::new();
+        self.drafts.retain(|it| said.insert((it.place.start, it.finding.field.clone(), it.finding.message.clone())));
         self.drafts.sort_by_key(|draft| draft.finding.severity);
         self.drafts.into_iter().map(|draft| draft.finding.at(locator, draft.place)).collect()
     }

@@ -94,6 +94,30 @@ impl Tree {
         self.add(list, Key::default(), value, place)
     }
 
+    /// Replaces a value with a scalar or an empty container, which keeps its key and its position.
+    pub(crate) fn set(&mut self, id: NodeId, value: Value<'_>) {
+        let data = self.data(value);
+        if let Some(entry) = self.entry_mut(id) {
+            entry.data = data;
+        }
+    }
+
+    /// Lets `edit` change each member or item of `parent`.
+    pub(crate) fn edit_children(&mut self, parent: NodeId, mut edit: impl FnMut(&mut Self, NodeId)) {
+        let mut child = self.children_mut(parent).map_or(NodeId::NONE, |children| children.first);
+        while let Some(&Entry { next, .. }) = self.entry(child) {
+            edit(self, child);
+            child = next;
+        }
+    }
+
+    /// Appends a copy of one of this tree's own members to `map`, which must not have its key yet.
+    pub(crate) fn copy_member(&mut self, member: NodeId, map: NodeId) {
+        if let Some(&Entry { key, .. }) = self.entry(member) {
+            self.duplicate(member, map, key);
+        }
+    }
+
     /// Drops the members or items of `parent` that `keep` refuses.
     pub(crate) fn retain(&mut self, parent: NodeId, mut keep: impl FnMut(Node<'_>) -> bool) {
         let Some(children) = self.children_mut(parent) else { return };
@@ -145,7 +169,12 @@ impl Tree {
 
     /// Appends a value to `parent`. With [`NodeId::NONE`] as the parent it stands alone.
     pub(super) fn add(&mut self, parent: NodeId, key: Key, value: Value<'_>, place: Span) -> NodeId {
-        let data = match value {
+        let data = self.data(value);
+        self.add_entry(Entry { data, key, place, parent, next: NodeId::NONE })
+    }
+
+    fn data(&mut self, value: Value<'_>) -> Data {
+        match value {
             Value::Absent | Value::Null => Data::Null,
             Value::Bool(value) => Data::Bool(value),
             Value::Int(value) => Data::Int(value),
@@ -153,8 +182,7 @@ impl Tree {
             Value::Str(value) => Data::Str(self.store(value)),
             Value::List => Data::List(Children::EMPTY),
             Value::Map => Data::Map(Children::EMPTY),
-        };
-        self.add_entry(Entry { data, key, place, parent, next: NodeId::NONE })
+        }
     }
 
     /// Appends a copy of one of this tree's own values to `parent`, under `key`. Strings are shared.

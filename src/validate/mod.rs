@@ -1,11 +1,15 @@
 //! Will the cluster accept it, and will it then work?
 
+pub(crate) mod builtin;
 mod cluster;
 mod judgement;
+mod labels;
 pub(crate) mod metadata;
 pub(crate) mod misfit;
 pub(crate) mod names;
 pub(crate) mod re2;
+mod rules;
+mod sameness;
 
 pub use judgement::{Judgement, Verdict};
 

@@ -39,6 +39,94 @@ pub(crate) fn label_value(value: &str) -> Result<(), String> {
     )
 }
 
+/// RFC 1035: a label that starts with a letter.
+pub(crate) fn letter_label(name: &str) -> Result<(), String> {
+    dns_label(name)?;
+    require(name.starts_with(|first: char| first.is_ascii_lowercase()), "must start with a letter")
+}
+
+/// A subdomain, or `*.` and one.
+pub(crate) fn wildcard_host(host: &str) -> Result<(), String> {
+    at_most(host, 253)?;
+    dns_subdomain(host.strip_prefix("*.").unwrap_or(host))
+}
+
+/// A subdomain of at least three labels.
+pub(crate) fn fully_qualified(name: &str) -> Result<(), String> {
+    dns_subdomain(name)?;
+    require(name.matches('.').count() >= 2, "must have at least three parts, as in check.example.com")
+}
+
+/// `example.com/path`.
+pub(crate) fn domain_prefixed(text: &str) -> Result<(), String> {
+    let (domain, path) = text.split_once('/').unwrap_or_default();
+    require(!domain.is_empty() && !path.is_empty(), "must be a domain and a path, as in example.com/name")?;
+    dns_subdomain(domain).map_err(|fault| format!("has a domain that {fault}"))?;
+    require(is_made_of(path, "/-._~%!$&'()*+,;=:"), "has a character that a URL's path cannot hold")
+}
+
+/// What can stand between two slashes of a URL.
+pub(crate) fn path_segment(name: &str) -> Result<(), String> {
+    require(!matches!(name, "." | "..") && !name.contains(['/', '%']), "cannot be '.' or '..', or hold '/' or '%'")
+}
+
+/// An IANA service name.
+pub(crate) fn port_name(name: &str) -> Result<(), String> {
+    at_most(name, 15)?;
+    dns_label(name)?;
+    require(
+        name.bytes().any(|byte| byte.is_ascii_lowercase()),
+        "must have a letter; write a port number without quotes",
+    )?;
+    require(!name.contains("--"), "cannot have two dashes in a row")
+}
+
+/// A key of a ConfigMap or a Secret, which becomes a file's name.
+pub(crate) fn config_key(key: &str) -> Result<(), String> {
+    at_most(key, 253)?;
+    require(is_made_of(key, "-_."), "must be letters, digits, '-', '_' and '.'")?;
+    require(key != "." && !key.starts_with(".."), "cannot be '.' or start with '..'")
+}
+
+pub(crate) fn variable_name(name: &str) -> Result<(), String> {
+    require(name.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b'='), "must be printable ASCII without '='")
+}
+
+pub(crate) fn c_identifier(name: &str) -> Result<(), String> {
+    let starts_well = !name.starts_with(|first: char| first.is_ascii_digit());
+    require(starts_well && is_made_of(name, "_"), "must be letters, digits and '_', and not start with a digit")
+}
+
+pub(crate) fn header_name(name: &str) -> Result<(), String> {
+    require(is_made_of(name, "-"), "must be letters, digits and '-'")
+}
+
+/// A CSI or device driver, whose name may have capitals.
+pub(crate) fn driver_name(name: &str) -> Result<(), String> {
+    at_most(name, 63)?;
+    dns_subdomain(&name.to_ascii_lowercase())
+}
+
+/// A qualified name whose prefix may have capitals, as in the key of an annotation.
+pub(crate) fn caseless_qualified_name(text: &str) -> Result<(), String> {
+    qualified_name(text).or_else(|_| qualified_name(&text.to_lowercase()))
+}
+
+pub(crate) fn no_backsteps(path: &str) -> Result<(), String> {
+    require(path.split('/').all(|step| step != ".."), "cannot contain '..'")
+}
+
+/// A path that stays inside the folder that it starts from.
+pub(crate) fn relative_path(path: &str) -> Result<(), String> {
+    require(!path.starts_with('/'), "must be a relative path")?;
+    no_backsteps(path)
+}
+
+/// Whether `text` is one or more letters, digits and characters of `others`.
+pub(crate) fn is_made_of(text: &str, others: &str) -> bool {
+    !text.is_empty() && text.chars().all(|letter| letter.is_ascii_alphanumeric() || others.contains(letter))
+}
+
 fn is_dns_label(label: &str) -> bool {
     has_alphanumeric_ends(label) && label.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
 }
@@ -48,7 +136,7 @@ fn has_alphanumeric_ends(text: &str) -> bool {
     text.starts_with(alphanumeric) && text.ends_with(alphanumeric)
 }
 
-fn at_most(text: &str, limit: usize) -> Result<(), String> {
+pub(crate) fn at_most(text: &str, limit: usize) -> Result<(), String> {
     if text.len() <= limit {
         Ok(())
     } else {
@@ -56,7 +144,7 @@ fn at_most(text: &str, limit: usize) -> Result<(), String> {
     }
 }
 
-fn require(holds: bool, fault: &str) -> Result<(), String> {
+pub(crate) fn require(holds: bool, fault: &str) -> Result<(), String> {
     if holds { Ok(()) } else { Err(fault.to_owned()) }
 }
 
@@ -67,7 +155,12 @@ mod tests {
     #[test]
     fn each_syntax_has_its_bounds() {
         let long = "a".repeat(64);
-        let cases: [(Check, &[&str], &[&str]); 4] = [
+        let cases: [(Check, &[&str], &[&str]); 9] = [
+            (letter_label, &["a1"], &["1a", "a.b"]),
+            (port_name, &["http-2"], &["80", "a--b", "sixteen-letters-x"]),
+            (config_key, &["A_b.c", ".a"], &["", ".", "..a", "a/b"]),
+            (domain_prefixed, &["example.com/a/b"], &["a", "/a", "A.com/b", "a.com/b c"]),
+            (relative_path, &["a/..b"], &["/a", "a/../b"]),
             (dns_label, &["a", "1-a"], &["", "a.b", "A", "-a", &long]),
             (dns_subdomain, &["a.b-c", &long], &["", "a..b", "a-.b", "a_b", &"a".repeat(254)]),
             (qualified_name, &["A_b", "example.com/A.b"], &["", "/a", "a/", "a/b/c", "Example.com/a", &long]),

@@ -3,6 +3,7 @@
 mod conda;
 mod npm;
 mod process;
+mod schemas;
 mod toolchain;
 mod wasm;
 
@@ -22,6 +23,7 @@ usage: cargo xtask TASK
   run [ARG]...   build the component and run the program on it; with no arguments, a tour of examples/
   test [ARG]...  run every test; arguments go to cargo test
   lint           rustfmt, clippy, ESLint and tsc
+  schemas        regenerate the schemas of built-in kinds from real API servers
   bench          measure speed and memory, as ratios
   dist           leave the component, the Kubewarden policy and the npm tarball in dist/";
 
@@ -45,6 +47,7 @@ fn main() -> ExitCode {
         Some((Some("lint"), [])) => lint().map(|()| ExitCode::SUCCESS),
         Some((Some("bench"), [])) => bench().map(|()| ExitCode::SUCCESS),
         Some((Some("dist"), [])) => dist().map(|()| ExitCode::SUCCESS),
+        Some((Some("schemas"), [])) => schemas::generate().map(|()| ExitCode::SUCCESS),
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::from(2);
