@@ -46,6 +46,10 @@ impl Quantity {
         Self(self.0.saturating_add(other.0))
     }
 
+    pub(crate) fn minus(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+
     pub(crate) fn billionths(self) -> i128 {
         self.0
     }

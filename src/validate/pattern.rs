@@ -54,7 +54,9 @@ impl Pattern {
 
     /// Counts the work of compiling, for a pattern that is used only once.
     pub(crate) fn charge_compilation(&self, meter: &mut Meter) -> Result<(), Halt> {
-        meter.bytes(self.source.len() + self.machine(meter).map_or(0, |it| it.get_nfa().states().len()), 256)
+        meter.bytes(self.source.len(), 256)?;
+        let states = self.machine(meter)?.get_nfa().states().len();
+        meter.bytes(states, 256)
     }
 
     fn machine(&self, meter: &mut Meter) -> Result<&PikeVM, Halt> {

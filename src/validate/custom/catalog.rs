@@ -38,12 +38,18 @@ impl Catalog {
     pub(crate) fn takes(object: Node<'_>) -> bool {
         object.is("apiextensions.k8s.io", KIND)
     }
+}
 
-    pub(crate) fn add(&mut self, crd: Tree) {
-        let spec = crd.root().get("spec");
-        let schemas = spec.get("versions").items().map(|_| OnceLock::new()).collect();
-        let kinds = self.by_group.entry(spec.get("group").text().to_owned()).or_default();
-        kinds.insert(spec.at("names.kind").text().to_owned(), Definition { crd, schemas });
+impl FromIterator<Tree> for Catalog {
+    fn from_iter<I: IntoIterator<Item = Tree>>(crds: I) -> Self {
+        let mut catalog = Self::default();
+        for crd in crds {
+            let spec = crd.root().get("spec");
+            let schemas = spec.get("versions").items().map(|_| OnceLock::new()).collect();
+            let kinds = catalog.by_group.entry(spec.get("group").text().to_owned()).or_default();
+            kinds.insert(spec.at("names.kind").text().to_owned(), Definition { crd, schemas });
+        }
+        catalog
     }
 }
 
@@ -78,12 +84,11 @@ impl<'a> Catalogs<'a> {
 
     fn both(&self) -> [&Catalog; 2] {
         let siblings = self.siblings.get_or_init(|| {
-            let mut catalog = Catalog::default();
-            if self.source.text.contains(KIND) {
-                let trees = manifests(&self.source.text).flatten().map(|manifest| manifest.tree);
-                trees.filter(|tree| Catalog::takes(tree.root())).for_each(|crd| catalog.add(crd));
+            if !self.source.text.contains(KIND) {
+                return Catalog::default();
             }
-            catalog
+            let trees = manifests(&self.source.text).flatten().map(|manifest| manifest.tree);
+            trees.filter(|tree| Catalog::takes(tree.root())).collect()
         });
         [siblings, self.context]
     }

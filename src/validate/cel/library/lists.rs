@@ -6,7 +6,7 @@ use super::super::value::{List, Outcome};
 use super::{Answer, Halt, Meter, Value, no_overload, operators};
 
 pub(super) fn call(name: &str, arguments: &[Value], meter: &mut Meter) -> Answer {
-    use Value::{List, Optional, Str};
+    use Value::{List, Optional};
     Ok(Some(match (name, arguments) {
         ("isSorted", [List(list)]) => {
             let mut pairs = list.items.iter().zip(list.items.iter().skip(1));
@@ -23,7 +23,7 @@ pub(super) fn call(name: &str, arguments: &[Value], meter: &mut Meter) -> Answer
         }
         ("indexOf", [List(list), wanted]) => position(list.items.iter().enumerate(), wanted, meter)?,
         ("lastIndexOf", [List(list), wanted]) => position(list.items.iter().enumerate().rev(), wanted, meter)?,
-        ("join", [List(list), separator @ ([] | [Str(_)])]) => {
+        ("join", [List(list), separator @ ..]) => {
             let parts: Option<Vec<_>> = list.items.iter().map(text).collect();
             return Ok(parts.map(|parts| parts.join(separator.first().and_then(text).unwrap_or_default()).into()));
         }
