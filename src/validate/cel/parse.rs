@@ -24,7 +24,7 @@ pub(super) fn parse(text: &str) -> Result<IdedExpr, Fault> {
     if depth_bound(text) > 2 * EXPRESSION_DEPTH {
         return Err(Fault::TooDeep);
     }
-    let parser = PrattParser::new().enable_optional_syntax(true).enable_ident_escape_syntax(true);
+    let parser = PrattParser::new().enable_optional_syntax(true);
     parser.parse(text).map_err(|failure| {
         if failure.errors.iter().any(|error| error.msg.contains("recursion limit")) {
             return Fault::TooDeep;

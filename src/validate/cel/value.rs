@@ -34,7 +34,8 @@ pub(crate) enum Value {
     /// In nanoseconds.
     Duration(i64),
     Type(&'static str),
-    Quantity(Arc<Quantity>),
+    /// With whether the server holds it as an integer, which depends on how it was written.
+    Quantity(Arc<Quantity>, bool),
     Url(Arc<Uri>),
     Ip(IpAddr),
     Cidr(IpAddr, u8),
@@ -161,7 +162,7 @@ impl Value {
             Self::Timestamp(_) => "google.protobuf.Timestamp",
             Self::Duration(_) => "google.protobuf.Duration",
             Self::Type(_) => "type",
-            Self::Quantity(_) => "Quantity",
+            Self::Quantity(..) => "Quantity",
             Self::Url(_) => "URL",
             Self::Ip(_) => "net.IP",
             Self::Cidr(..) => "net.CIDR",
@@ -209,8 +210,11 @@ impl Value {
             (Self::Bytes(a), Self::Bytes(b)) => Some(a.cmp(b)),
             (Self::Timestamp(a), Self::Timestamp(b)) => Some(a.cmp(b)),
             (Self::Duration(a), Self::Duration(b)) => Some(a.cmp(b)),
-            (Self::Quantity(a), Self::Quantity(b)) => Some(a.cmp(b)),
+            (Self::Quantity(a, _), Self::Quantity(b, _)) => Some(a.cmp(b)),
             (Self::Semver(a), Self::Semver(b)) => Some(a.cmp(b)),
+            // The sum of an empty list of durations.
+            (Self::Int(0), Self::Duration(b)) => Some(0.cmp(b)),
+            (Self::Duration(a), Self::Int(0)) => Some(a.cmp(&0)),
             (Self::Double(a), Self::Double(b)) => a.partial_cmp(b),
             (Self::Double(a), b) => a.partial_cmp(&(whole(b)? as f64)),
             (a, Self::Double(b)) => (whole(a)? as f64).partial_cmp(b),

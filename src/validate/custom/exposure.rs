@@ -15,10 +15,12 @@ use crate::validate::meter::{Halt, Meter};
 use crate::validate::misfit::Wanted;
 use crate::validate::{durations, string_formats};
 
-pub(super) fn type_of(schema: &Schema) -> Type {
-    Type::simple(match schema.wanted {
-        None | Some(Wanted::IntegerOrText) => return Type::Dyn,
-        Some(Wanted::List) => return Type::of("list", [schema.items.as_deref().map_or(Type::Dyn, type_of)]),
+/// None for a value without a type, which is hidden from rules.
+pub(super) fn type_of(schema: &Schema) -> Option<Type> {
+    Some(Type::simple(match schema.wanted {
+        None => return None,
+        Some(Wanted::IntegerOrText) => return Some(Type::Dyn),
+        Some(Wanted::List) => return Some(Type::of("list", [type_of(schema.items.as_ref()?)?])),
         Some(Wanted::Map) => return map_type(schema),
         Some(Wanted::Flag) => "bool",
         Some(Wanted::Integer) => "int",
@@ -29,14 +31,15 @@ pub(super) fn type_of(schema: &Schema) -> Type {
             "duration" => "duration",
             _ => "string",
         },
-    })
+    }))
 }
 
-fn map_type(schema: &Schema) -> Type {
+fn map_type(schema: &Schema) -> Option<Type> {
     if let Some(values) = schema.additional.as_ref().filter(|_| schema.properties.is_empty()) {
-        return Type::of("map", [Type::simple("string"), type_of(values)]);
+        let values = if values.wanted.is_none() && !values.preserves_unknown { Type::Dyn } else { type_of(values)? };
+        return Some(Type::of("map", [Type::simple("string"), values]));
     }
-    let mut fields: BTreeMap<_, _> = schema.properties.iter().map(|(name, it)| (name.clone(), type_of(it))).collect();
+    let mut fields: BTreeMap<_, _> = schema.properties.iter().filter_map(|(name, it)| Some((name.clone(), type_of(it)?))).collect();
     if schema.is_resource {
         let strings = |names: [&str; 2]| names.map(|name| (name.to_owned(), Type::simple("string")));
         let mut metadata = match fields.remove("metadata") {
@@ -47,7 +50,7 @@ fn map_type(schema: &Schema) -> Type {
         fields.extend(strings(["apiVersion", "kind"]));
         fields.insert("metadata".to_owned(), Type::Object(Arc::new(metadata)));
     }
-    Type::Object(Arc::new(fields))
+    Some(Type::Object(Arc::new(fields)))
 }
 
 pub(super) fn value_of(node: Node<'_>, schema: Option<&Schema>, meter: &mut Meter) -> Result<Value, Halt> {

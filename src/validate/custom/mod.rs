@@ -19,7 +19,7 @@ pub(super) use definition::check as check_definition;
 use super::meter::{Halt, Meter};
 use super::{Request, metadata};
 use crate::object::wording::quoted;
-use crate::object::{Effect, Node, Report, Tree, Value};
+use crate::object::{Node, Report, Tree, Value};
 use catalog::Version;
 use correlation::Place;
 
@@ -45,7 +45,9 @@ pub(crate) fn check(request: Request<'_>, catalogs: &Catalogs<'_>, report: &mut 
 
 fn check_content(object: Node<'_>, old: Option<Node<'_>>, version: Version<'_>, report: &mut Report) -> Result<(), Halt> {
     let (schema, meter) = (version.schema, &mut Meter::default());
+    let before = report.count();
     let mut new = prepare::decode(object, schema, meter, report)?;
+    let has_unknown_fields = report.count() > before;
     let mut old = old.map(|old| prepare::decode(old, schema, meter, &mut Report::default())).transpose()?;
     structure::check_embedded(new.root(), schema, report);
     for tree in old.iter_mut().chain([&mut new]) {
@@ -56,13 +58,12 @@ fn check_content(object: Node<'_>, old: Option<Node<'_>>, version: Version<'_>, 
         keep_status(&mut new, old.get("status"));
     }
     let place = Place::root(new.root(), old, schema);
-    values::check(place, "", meter, report)?;
+    let is_sound = values::check(place, "", meter, report)?;
     structure::check_scale(place.new, version.subresources.get("scale"), report);
     if structure::has_unique_items(old, schema, &mut Report::default()) {
         structure::has_unique_items(place.new, schema, report);
     }
-    let has_faults = report.effect() == Effect::Rejected;
-    validations::check(place, String::new(), has_faults, meter, report)
+    validations::check(place, String::new(), has_unknown_fields || !is_sound, meter, report)
 }
 
 /// Makes the name that the server would, and drops the metadata that it fills in, which an update need not repeat.

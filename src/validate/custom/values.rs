@@ -11,14 +11,16 @@ use crate::validate::misfit::{self, Wanted, subject};
 use crate::validate::pattern::Pattern;
 use crate::validate::string_formats::Format;
 
-/// Reports each fault that is not forgiven. Paths start with `prefix`.
-pub(super) fn check(place: Place<'_>, prefix: &str, meter: &mut Meter, report: &mut Report) -> Result<(), Halt> {
+/// Reports each fault that is not forgiven. Paths start with `prefix`. Returns whether every value is there and has
+/// its type and size, without which the server runs no rules.
+pub(super) fn check(place: Place<'_>, prefix: &str, meter: &mut Meter, report: &mut Report) -> Result<bool, Halt> {
     let mut walk = Walk { faults: Vec::new(), visits: 0, meter };
     let outcome = walk.visit(place);
+    let is_sound = !walk.faults.iter().any(|(_, fault)| fault.stops_rules());
     for (node, fault) in walk.faults {
         fault.report(node, report).field(joined(prefix, &node.path()));
     }
-    outcome
+    outcome.map(|()| is_sound)
 }
 
 /// Kept unworded until it is known to count: the faults of one branch of `anyOf` may not.
@@ -159,6 +161,13 @@ fn breaks(node: Node<'_>, bound: Bound, limit: f64) -> bool {
 }
 
 impl Fault<'_> {
+    fn stops_rules(&self) -> bool {
+        match self {
+            Self::Type(_) | Self::Missing | Self::Choice(_) | Self::Format(_) | Self::Bound(Bound::AtMost(_), _) => true,
+            Self::Pattern(_) | Self::Bound(..) | Self::Combination(..) => false,
+        }
+    }
+
     fn report<'r>(&self, node: Node<'_>, report: &'r mut Report) -> &'r mut Draft {
         let (cause, code, predicate) = match *self {
             Self::Type(wanted) => return misfit::wrong_type(node, wanted, Cause::TypeInvalid, report),

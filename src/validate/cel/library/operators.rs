@@ -63,8 +63,20 @@ pub(super) fn arithmetic(name: &str, a: &Value, b: &Value) -> Answer {
             time::timestamp(time.checked_sub_signed(TimeDelta::nanoseconds(length)))?
         }
         ("_-_", Timestamp(a), Timestamp(b)) => Duration(in_range(a.signed_duration_since(b).num_nanoseconds())?),
+        // Types are not known here, so the sum of any empty list is the int 0.
+        (_, Int(0), other) if let Some(zero) = zero_like(other) => return arithmetic(name, &zero, other),
+        (_, other, Int(0)) if let Some(zero) = zero_like(other) => return arithmetic(name, other, &zero),
         _ => return Ok(None),
     }))
+}
+
+fn zero_like(other: &Value) -> Option<Value> {
+    match other {
+        Value::Uint(_) => Some(Value::Uint(0)),
+        Value::Double(_) => Some(Value::Double(0.0)),
+        Value::Duration(_) | Value::Timestamp(_) => Some(Value::Duration(0)),
+        _ => None,
+    }
 }
 
 fn whole<T: TryFrom<i128>>(name: &str, a: i128, b: i128) -> Result<T, Halt> {

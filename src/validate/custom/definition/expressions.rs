@@ -26,7 +26,7 @@ pub(super) fn check(site: Site<'_>, meter: &mut Meter, rules: &mut Rules<'_>) {
     if site.schema.rules.is_empty() {
         return;
     }
-    let this = if meter.bytes(weight(site.node), 1).is_ok() { type_of(site.schema) } else { Type::Dyn };
+    let this = meter.bytes(weight(site.node), 1).ok().and_then(|()| type_of(site.schema)).unwrap_or(Type::Dyn);
     for (entry, rule) in site.node.get(RULES).items().zip(&site.schema.rules) {
         check_fields(entry, rule, site, rules);
         let old = if rule.has_optional_old_self { Type::of("optional", [this.clone()]) } else { this.clone() };
@@ -76,7 +76,10 @@ fn check_expression(node: Node<'_>, expression: &Expression, [this, old]: [&Type
         },
         Err(Fault::Invalid(fault)) if !site.stored_rules.contains(expression.text.as_str()) => fault.clone(),
         // A stored rule may use functions that a new one may not yet.
-        Err(fault) => return drop(rules.report.unchecked(node, format!("this expression, because {fault}"))),
+        Err(fault) => {
+ rules.report.unchecked(node, format!("this expression, because {fault}"));
+ return;
+}
     };
     rules.reject(node, Cause::Invalid, "invalid-rule", format!("{} does not compile: {fault}", node.key()));
 }

@@ -11,7 +11,11 @@ pub(super) fn check(node: Node<'_>, rules: &mut Rules<'_>) {
         match keyword.key() {
             "id" | "$ref" | "definitions" | "patternProperties" if is_used(keyword) => unsupported(keyword, rules),
             "dependencies" | "additionalItems" if keyword.is_set() => unsupported(keyword, rules),
-            "$schema" if keyword.is_given() => drop(rules.invalid(keyword, "is not supported in a CRD").under(node, "")),
+            "$schema" if keyword.is_given() => {
+                let mut lineage = std::iter::successors(Some(node), |it| Some(it.parent()).filter(|it| it.exists()));
+                let root = lineage.find(|it| it.key() == "openAPIV3Schema").unwrap_or(node);
+                rules.invalid(keyword, "is not supported in a CRD").under(root, "");
+            }
             "uniqueItems" if keyword.is_given() => {
                 rules.forbidden(keyword, "cannot be true").help("use x-kubernetes-list-type: set");
             }

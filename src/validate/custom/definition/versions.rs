@@ -20,7 +20,7 @@ pub(super) fn check(spec: Node<'_>, old: Option<Node<'_>>, rules: &mut Rules<'_>
     }
     if versions.items().filter(|version| version.get("storage").is_given()).count() != 1 {
         rules.invalid(versions, "must have exactly one with storage: true");
-        if !versions.items().any(|version| version.get("storage").is_given()) && old.is_none() {
+        if old.is_none() {
             rules.invalid(versions, "must say in which version to store objects").field("status.storedVersions");
         }
     }
