@@ -74,6 +74,11 @@ impl Draft {
         self.field(format!("{}{suffix}", anchor.path()).trim_start_matches('.'))
     }
 
+    pub(crate) fn cause(&mut self, cause: Cause) -> &mut Self {
+        self.finding.cause_type = Some(cause.server_name().to_owned());
+        self
+    }
+
     /// For a refusal that upstream gives without a path.
     pub(crate) fn without_field(&mut self) -> &mut Self {
         self.finding.field = None;
@@ -103,9 +108,7 @@ impl Report {
         code: &str,
         message: impl Into<String>,
     ) -> &mut Draft {
-        let draft = self.add(Effect::Rejected, node, Finding::new(Severity::Error, code, message));
-        draft.finding.cause_type = Some(cause.server_name().to_owned());
-        draft
+        self.add(Effect::Rejected, node, Finding::new(Severity::Error, code, message)).cause(cause)
     }
 
     /// The cluster takes the object, and because of `node` it provably cannot work.
@@ -136,9 +139,14 @@ impl Report {
         self.drafts.len()
     }
 
+    /// The findings after the first `skipped`, to describe them anew.
+    pub(crate) fn since(&mut self, skipped: usize) -> impl Iterator<Item = &mut Draft> {
+        self.drafts.iter_mut().skip(skipped)
+    }
+
     /// In the findings after the first `skipped`, replaces the start `from` of a field's path with `to`.
     pub(crate) fn rename(&mut self, skipped: usize, from: &str, to: &str) {
-        for field in self.drafts.iter_mut().skip(skipped).filter_map(|draft| draft.finding.field.as_mut()) {
+        for field in self.since(skipped).filter_map(|draft| draft.finding.field.as_mut()) {
             if let Some(rest) = field.strip_prefix(from) {
                 *field = format!("{to}{rest}").trim_start_matches('.').to_owned();
             }

@@ -64,11 +64,17 @@ pub(super) fn check_event(change: Change<'_>, rules: &mut Rules<'_>) {
         rules.at_least(event.get("series"), "count", 2);
         rules.require_all(event.get("series"), "lastObservedTime");
     }
+    if let Some(old) = change.old.filter(|old| !is_core && old.group() == event.group()) {
+        for (key, server_key) in [("regarding", ".involvedObject"), ("note", ".message")] {
+            rules.as_field(event.get(key), event, server_key, |rules| rules.immutable(event.get(key), old.get(key)));
+        }
+        let keys = "reason|type|eventTime|action|related|reportingController|reportingInstance|deprecatedCount|\
+                    deprecatedSource|deprecatedFirstTimestamp|deprecatedLastTimestamp";
+        rules.immutable_all(event, old, keys, Cause::Invalid);
+    }
     if event.get("eventTime").is_given() {
         let controller = event.get(if is_core { "reportingComponent" } else { "reportingController" });
-        rules.as_field(controller, event, ".reportingComponent", |rules| {
-            rules.required(controller, names::qualified_name)
-        });
+        rules.required(controller, names::qualified_name);
         for field in ["reportingInstance", "action", "reason"].map(|key| event.get(key)) {
             rules.required(field, |text| names::at_most(text, 128));
         }
@@ -102,7 +108,8 @@ pub(super) fn check_priority_class(change: Change<'_>, rules: &mut Rules<'_>) {
     }
     rules.required_choice(class.get("preemptionPolicy"), "PreemptLowerPriority|Never");
     if let Some(old) = change.old {
-        rules.immutable_all(class, old, "value|preemptionPolicy", Cause::Forbidden);
+        rules.immutable_all(class, old, "value", Cause::Forbidden);
+        rules.immutable_all(class, old, "preemptionPolicy", Cause::Invalid);
     }
 }
 
@@ -112,7 +119,7 @@ pub(super) fn check_runtime_class(change: Change<'_>, rules: &mut Rules<'_>) {
     rules.syntax(class.get("handler"), names::dns_label);
     resources::check_overhead(class.at("overhead.podFixed"), class.get("overhead"), rules);
     labels::check_labels(class.at("scheduling.nodeSelector"), rules);
-    pod::check_tolerations(tolerations, rules);
+    rules.as_field(tolerations, tolerations, ".tolerations", |rules| pod::check_tolerations(tolerations, rules));
     let mut seen = Seen::default();
     for toleration in tolerations.items().filter(|it| !seen.insert(pod::toleration_identity(*it))) {
         rules.refuse(toleration, Cause::Duplicate, "repeats an earlier one");

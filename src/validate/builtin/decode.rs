@@ -10,7 +10,7 @@ use crate::validate::misfit::{self, Elsewhere, Wanted, subject};
 
 /// Reports every misfit and unknown field, and returns the misfits.
 pub(super) fn fit(node: Node<'_>, root: &'static Struct, release: Release, report: &mut Report) -> Vec<NodeId> {
-    let mut decoder = Decoder { release, report, misfits: Vec::new() };
+    let mut decoder = Decoder { release, report, misfits: Vec::new(), is_strict: true };
     decoder.value(node, Shape::Object(root), None);
     decoder.misfits
 }
@@ -31,6 +31,7 @@ struct Decoder<'r> {
     release: Release,
     report: &'r mut Report,
     misfits: Vec<NodeId>,
+    is_strict: bool,
 }
 
 impl Decoder<'_> {
@@ -39,6 +40,13 @@ impl Decoder<'_> {
             (Shape::Object(fields), Value::Map) => return self.members(node, fields, enclosing),
             (Shape::List(&inner), Value::List) | (Shape::Map(&inner), Value::Map) => {
                 return node.children().for_each(|child| self.value(child, inner, enclosing));
+            }
+            (Shape::Lenient(_), Value::List) => return node.items().for_each(|item| self.value(item, shape, None)),
+            (Shape::Lenient(fields), Value::Map) => {
+                let was_strict = std::mem::replace(&mut self.is_strict, false);
+                self.members(node, fields, None);
+                self.is_strict = was_strict;
+                return;
             }
             (Shape::Int32 | Shape::IntOrString, Value::Int(number)) if i32::try_from(number).is_err() => {
                 ("out-of-range", "does not fit in 32 bits")
@@ -53,7 +61,7 @@ impl Decoder<'_> {
             (Shape::MicroTime, Value::Str(text)) if !is_time(node, text) || fraction_digits(text) != 6 => {
                 ("invalid-value", "must be a time with microseconds, such as 2026-01-01T00:00:00.000000Z")
             }
-            (Shape::Any, _)
+            (Shape::Any | Shape::Lenient(_), _)
             | (_, Value::Null | Value::Absent)
             | (Shape::Flag, Value::Bool(_))
             | (Shape::Bytes, Value::Str(_) | Value::List)
@@ -73,6 +81,7 @@ impl Decoder<'_> {
         for member in map.members() {
             match fields.field(member.key()) {
                 Some(field) if field.releases.contains(self.release) => self.value(member, field.shape, Some(fields)),
+                _ if !self.is_strict => {}
                 Some(field) => {
                     let help = if self.release < field.releases.first {
                         format!("this field is new in Kubernetes {}", field.releases.first)
@@ -120,6 +129,6 @@ fn wanted(shape: Shape) -> Wanted {
         Shape::Number => Wanted::Number,
         Shape::IntOrString => Wanted::IntegerOrText,
         Shape::List(_) => Wanted::List,
-        Shape::Object(_) | Shape::Map(_) | Shape::Any => Wanted::Map,
+        Shape::Object(_) | Shape::Map(_) | Shape::Lenient(_) | Shape::Any => Wanted::Map,
     }
 }

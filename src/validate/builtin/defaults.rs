@@ -70,7 +70,7 @@ fn disabled_fields(owner: &str) -> &'static str {
         "HPAScalingRules" => "tolerance",
         "DeviceClassSpec" => "extendedResourceName",
         "ExactDeviceRequest" | "DeviceSubRequest" => "tolerations|capacity",
-        "DeviceConstraint" => "distinctAttribute",
+
         "ResourceSliceSpec" => "perDeviceNodeSelection|sharedCounters",
         _ => "",
     }
@@ -197,6 +197,10 @@ fn pull_policy(image: &str) -> &'static str {
 }
 
 fn default_workloads(name: &str, edit: &mut Edit<'_>) {
+    if matches!(name, "Job" | "ReplicationController") && edit.get("metadata.labels").is_empty() {
+        let labels = edit.get("spec.template.metadata.labels").id();
+        edit.child("metadata").inherit("labels", labels);
+    }
     match name {
         "DeploymentSpec" => edit.if_absent("progressDeadlineSeconds", Int(600)),
         "DeploymentStrategy" => default_rollout(edit, Str("25%"), Str("25%")),
@@ -231,6 +235,15 @@ fn default_rollout(strategy: &mut Edit<'_>, unavailable: Value<'_>, surge: Value
 fn default_others(name: &str, edit: &mut Edit<'_>) {
     match name {
         "PersistentVolumeClaimSpec" | "PersistentVolumeSpec" => edit.if_absent("volumeMode", Str("Filesystem")),
+        // Without the gate for sources in other namespaces, a reference to one is dropped whole.
+        "PersistentVolumeClaim" if edit.get("spec.dataSourceRef.namespace").is_given() => {
+            let spec = edit.child("spec").id;
+            edit.tree.retain(spec, |member| member.key() != "dataSourceRef");
+        }
+        // The server names it with a new UUID.
+        "LimitRange" if !edit.get("metadata.generateName").is_given() => {
+            edit.child("metadata").if_zero("name", Str("generated"))
+        }
         "StorageClass" => {
             edit.if_absent("reclaimPolicy", Str("Delete"));
             edit.if_absent("volumeBindingMode", Str("Immediate"));

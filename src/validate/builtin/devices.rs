@@ -43,7 +43,9 @@ fn check_devices(devices: Node<'_>, rules: &mut Rules<'_>) {
     }
     rules.at_most(constraints, 32);
     for constraint in constraints.items() {
-        rules.required(constraint.get("matchAttribute"), |name| {
+        let distinct = Some(constraint.get("distinctAttribute"))
+            .filter(|it| it.is_set() && !constraint.get("matchAttribute").is_set());
+        rules.required(distinct.unwrap_or(constraint.get("matchAttribute")), |name| {
             names::require(name.contains('/'), "must have a domain, as in example.com/model")?;
             attribute_name(name)
         });
@@ -106,9 +108,21 @@ fn check_config(config: Node<'_>, rules: &mut Rules<'_>) {
 
 fn attribute_name(text: &str) -> Result<(), String> {
     let (domain, name) = text.split_once('/').unwrap_or(("a", text));
+    // The server has no rule for a name with two slashes.
+    if name.contains('/') {
+        return Ok(());
+    }
     names::driver_name(domain)?;
     names::at_most(name, 32)?;
     names::c_identifier(name)
+}
+
+fn semantic_version(text: &str) -> Result<(), String> {
+    let (core, labels) = text.split_once(['-', '+']).unwrap_or((text, "a"));
+    let is_number = |part: &str| part.parse::<u64>().is_ok() && (part == "0" || !part.starts_with('0'));
+    let has_three_numbers = core.split('.').count() == 3 && core.split('.').all(is_number);
+    let has_sound_labels = labels.split(['.', '+']).all(|label| names::is_made_of(label, "-"));
+    names::require(has_three_numbers && has_sound_labels, "must be a version such as 1.2.3")
 }
 
 pub(super) fn check_slice(change: Change<'_>, rules: &mut Rules<'_>) {
@@ -138,8 +152,10 @@ pub(super) fn check_slice(change: Change<'_>, rules: &mut Rules<'_>) {
         for attribute in attributes.members() {
             rules.as_key(attribute, |rules| {
                 if attribute.len() != 1 {
-                    rules.invalid(attribute, "needs exactly one of bool, int, string or version");
+                    let cause = if attribute.is_empty() { Cause::Required } else { Cause::Invalid };
+                    rules.refuse(attribute, cause, "needs exactly one of bool, int, string or version");
                 }
+                rules.if_set(attribute.get("version"), semantic_version);
                 attribute.members().for_each(|value| rules.at_most(value, 64));
             });
         }

@@ -63,8 +63,10 @@ fn check_subject(subject: Node<'_>, rules: &mut Rules<'_>) {
     for other in subject.members().filter(|member| member.is_map() && member.key() != key) {
         rules.forbidden(other, "does not suit the subject's kind");
     }
-    if rules.require(own) && rules.require(own.get("name")) && key == "serviceAccount" {
-        rules.syntax(own.get("name"), |name| if name == "*" { Ok(()) } else { names::dns_subdomain(name) });
+    rules.require(own);
+    rules.require_all(own, "name");
+    if own.is_set() && key == "serviceAccount" {
+        rules.optional(own.get("name"), |name| if name == "*" { Ok(()) } else { names::dns_subdomain(name) });
         rules.required(own.get("namespace"), names::dns_label);
     }
 }

@@ -65,6 +65,11 @@ pub(super) fn fit_metadata(metadata: Node<'_>, report: &mut Report) -> Vec<NodeI
     decode::fit(metadata, schema::OBJECT_META, Release::default(), report)
 }
 
+/// Decodes a `batch/v1` Job that is inside another object, and applies no rules.
+pub(crate) fn fit_job(job: Node<'_>, report: &mut Report) {
+    decode::fit(job, schema::JOB, Release::default(), report);
+}
+
 /// These kinds are validated by libraries that know no finalizer names.
 fn has_standard_finalizers(object: Node<'_>) -> bool {
     let groups =

@@ -132,7 +132,9 @@ impl Catalogue {
                 "CustomResourceSubresourceStatus" => "Object(&super::NO_FIELDS)".to_owned(),
                 // These decode themselves, and strictness ends there.
                 "RawExtension" | "FieldsV1" | "JSON" => "Any".to_owned(),
-                union if union.starts_with("JSONSchemaPropsOr") => "Any".to_owned(),
+                union if union.starts_with("JSONSchemaPropsOr") => {
+                    format!("Lenient(&{})", identifier(&name.replace(union, "JSONSchemaProps")))
+                }
                 other => bail!("the type {other} has no shape"),
             });
         }

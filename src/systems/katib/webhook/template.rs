@@ -4,7 +4,7 @@ use super::job::{self, TEMPLATE};
 use super::{cluster, trial_parameters};
 use crate::object::{Cause, Node, Report};
 use crate::systems::katib::{Experiment, defaults};
-use crate::validate::Request;
+use crate::validate::{Request, builtin};
 
 pub(super) fn check(experiment: &Experiment, request: Request<'_>, report: &mut Report) {
     let template = experiment.spec().get("trialTemplate");
@@ -88,6 +88,16 @@ fn check_job(job: Node<'_>, origin: Option<Node<'_>>, report: &mut Report) {
             .field(TEMPLATE)
             .help("add it beside the kind, such as apiVersion: batch/v1 for a Job");
     }
+    if job.api_version() == "batch/v1" && job.kind() == "Job" {
+        let before = report.count();
+        builtin::fit_job(job, report);
+        for draft in report.since(before) {
+            draft.cause(Cause::Invalid).field(TEMPLATE);
+            if let Some(origin) = origin {
+                draft.place(origin.place());
+            }
+        }
+    }
 }
 
 #[cfg(test)]
@@ -132,6 +142,15 @@ mod tests {
             "katib-job-metadata Invalid spec.trialTemplate at two",
             "required Required spec.trialTemplate at trialSpec",
         ]);
+    }
+
+    #[test]
+    fn a_job_must_fit_its_type() {
+        let job = |line: &str| Case::new(BETA).edit("restartPolicy: Never", line);
+        job("restartPolcy: Never").gives(&["unknown-field Invalid spec.trialTemplate at restartPolcy"]);
+        job("priority: '${trialParameters.lr}'")
+            .gives(&["wrong-type Invalid spec.trialTemplate at '${trialParameters.lr}'"]);
+        job("restartPolicy: Sometimes").gives(&[]);
     }
 
     #[test]

@@ -101,6 +101,8 @@ fn check_addresses(service: &Service<'_>, rules: &mut Rules<'_>) {
         let had_address = service.old.exists() && service.old.get("type").text() != "ExternalName";
         if first.is_given() && had_address && (was.is_given() || first.text() == "None") {
             rules.immutable(first, was);
+        } else if first.is_given() && had_address {
+            rules.report.unchecked(first, "whether this is the address that the stored Service was given");
         }
     });
     if all.is_given() && all.item(0).text() != first.text() && !service.old.exists() {

@@ -26,9 +26,6 @@ pub(super) fn check(spec: Node<'_>, volumes: &Volumes<'_>, rules: &mut Rules<'_>
     }
     for container in containers.items() {
         probes::check(container, spec, rules);
-        if container.get("restartPolicy").is_set() {
-            rules.forbidden(container.get("restartPolicy"), "is only for init containers");
-        }
     }
     check_host_ports(containers.items(), rules);
     for container in spec.get("initContainers").items() {

@@ -10,6 +10,7 @@ use crate::validate::metadata::Scope;
 /// Sorted by name.
 pub(super) static KINDS: &[Kind] = generated::KINDS;
 pub(super) static OBJECT_META: &Struct = &generated::META_V1_OBJECTMETA;
+pub(super) static JOB: &Struct = &generated::BATCH_V1_JOB;
 static NO_FIELDS: Struct = Struct { name: "", fields: &[] };
 
 /// A kind in one API version.
@@ -51,6 +52,8 @@ pub(super) enum Shape {
     MicroTime,
     Any,
     Object(&'static Struct),
+    /// A struct, a list of them or something else, where unknown fields pass.
+    Lenient(&'static Struct),
     List(&'static Shape),
     Map(&'static Shape),
 }

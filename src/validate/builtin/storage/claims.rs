@@ -3,7 +3,7 @@
 use super::super::{Change, pod};
 use super::sources;
 use crate::object::{Cause, Node, Quantity};
-use crate::validate::rules::Rules;
+use crate::validate::rules::{Rules, is_among};
 use crate::validate::sameness::{difference, same};
 use crate::validate::{labels, names};
 
@@ -152,7 +152,7 @@ pub(crate) fn check_volume(change: Change<'_>, rules: &mut Rules<'_>) {
     if spec.get("local").is_set() && !affinity.is_set() {
         rules.missing(affinity, "is required for a local volume");
     }
-    sources::check(spec, check_source, rules);
+    sources::check(spec, sources::OF_VOLUMES, check_source, rules);
     if attributes.is_set() {
         rules.required(attributes, names::dns_subdomain);
         if !spec.get("csi").is_set() {
@@ -167,7 +167,9 @@ pub(crate) fn check_volume(change: Change<'_>, rules: &mut Rules<'_>) {
 fn check_source(source: Node<'_>, rules: &mut Rules<'_>) {
     if source.key() == "csi" {
         rules.require(source.get("volumeHandle"));
-        for secret in source.members().filter(|member| member.key().ends_with("SecretRef")) {
+        // The server never looks at the Secret for staging.
+        let is_checked = |key: &str| key.ends_with("SecretRef") && key != "nodeStageSecretRef";
+        for secret in source.members().filter(|member| is_checked(member.key())) {
             rules.required(secret.get("name"), names::dns_subdomain);
             rules.required(secret.get("namespace"), names::dns_label);
         }
@@ -177,7 +179,7 @@ fn check_source(source: Node<'_>, rules: &mut Rules<'_>) {
 }
 
 fn check_volume_update(spec: Node<'_>, old: Node<'_>, rules: &mut Rules<'_>) {
-    let mut keys = spec.members().chain(old.members()).map(Node::key).filter(|key| sources::is_source(key));
+    let mut keys = spec.members().chain(old.members()).map(Node::key).filter(|key| is_among(key, sources::OF_VOLUMES));
     let settable = if old.at("csi.controllerExpandSecretRef").is_set() { "" } else { "controllerExpandSecretRef" };
     if let Some(changed) = keys.find_map(|key| difference(spec.get(key), old.get(key), settable)) {
         rules.as_field(spec, spec, ".persistentvolumesource", |rules| rules.changed(spec, changed, Cause::Forbidden));

@@ -1,6 +1,6 @@
 //! The kinds of `storage.k8s.io`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::super::{Change, resources};
 use crate::object::{Cause, Node};
@@ -16,6 +16,9 @@ pub(crate) fn check_class(change: Change<'_>, rules: &mut Rules<'_>) {
     let mut terms = BTreeSet::new();
     for term in class.get("allowedTopologies").items() {
         let expressions = term.get("matchLabelExpressions");
+        if expressions.is_empty() {
+            rules.refuse(expressions, Cause::Duplicate, "cannot be empty");
+        }
         rules.unique(expressions.items().map(|expression| expression.get("key")));
         for expression in expressions.items() {
             rules.require(expression.get("values"));
@@ -61,7 +64,7 @@ pub(crate) fn check_driver(change: Change<'_>, rules: &mut Rules<'_>) {
     let spec = change.spec();
     let modes = spec.get("volumeLifecycleModes");
     rules.choice(spec.get("fsGroupPolicy"), "ReadWriteOnceWithFSType|File|None");
-    rules.at_least(spec, "nodeAllocatableUpdatePeriodSeconds", 0);
+
     for mode in modes.items() {
         rules.as_field(mode, modes, "", |rules| rules.choice(mode, "Persistent|Ephemeral"));
     }
@@ -83,23 +86,32 @@ pub(crate) fn check_driver(change: Change<'_>, rules: &mut Rules<'_>) {
 pub(crate) fn check_node(change: Change<'_>, rules: &mut Rules<'_>) {
     let drivers = change.spec().get("drivers");
     rules.unique(drivers.items().map(|driver| driver.get("name")));
+    let stored = change.old_spec().into_iter().flat_map(|old| old.get("drivers").items());
+    let stored: BTreeMap<_, _> = stored.map(|driver| (driver.get("name").text(), driver)).collect();
     for driver in drivers.items() {
-        let keys = driver.get("topologyKeys");
+        let (keys, mut seen) = (driver.get("topologyKeys"), Seen::default());
         rules.required(driver.get("name"), names::driver_name);
         rules.require(driver.get("nodeID"));
         rules.at_most(driver.get("nodeID"), 256);
         rules.at_least(driver.get("allocatable"), "count", 0);
         for key in keys.items() {
-            rules.as_field(key, driver, "", |rules| rules.syntax(key, names::qualified_name));
+            rules.as_field(key, driver, "", |rules| {
+                rules.syntax(key, names::qualified_name);
+                if !seen.insert(key.text()) {
+                    rules.duplicate(key, key.text());
+                }
+            });
         }
-        rules.unique(keys.items());
+        if let Some(old) = stored.get(driver.get("name").text()) {
+            rules.as_field(driver, drivers, "", |rules| rules.immutable(driver, *old));
+        }
     }
 }
 
 pub(crate) fn check_capacity(change: Change<'_>, rules: &mut Rules<'_>) {
     let capacity = change.new;
     labels::check_selector(capacity.get("nodeTopology"), rules);
-    rules.required(capacity.get("storageClassName"), names::dns_subdomain);
+    rules.syntax(capacity.get("storageClassName"), names::dns_subdomain);
     resources::check_not_negative(capacity.get("capacity"), rules);
     if let Some(old) = change.old {
         rules.immutable_all(capacity, old, "nodeTopology|storageClassName", Cause::Invalid);
@@ -112,7 +124,7 @@ pub(crate) fn check_attachment(change: Change<'_>, rules: &mut Rules<'_>) {
     rules.required(spec.get("attacher"), names::driver_name);
     rules.syntax(spec.get("nodeName"), names::dns_subdomain);
     rules.union(source, "persistentVolumeName|inlineVolumeSpec", Cause::Required);
-    rules.optional(source.get("persistentVolumeName"), names::dns_subdomain);
+    rules.if_set(source.get("persistentVolumeName"), names::dns_subdomain);
     rules.require_all(source.get("inlineVolumeSpec"), "accessModes|csi");
     change.old_spec().into_iter().for_each(|old| rules.immutable(spec, old));
 }

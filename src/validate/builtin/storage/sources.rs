@@ -5,74 +5,65 @@ use crate::object::{Cause, Node};
 use crate::validate::names;
 use crate::validate::rules::{Rules, count_given};
 
-/// Every source in the order in which the server looks, with the fields that it needs.
-const SOURCES: [(&str, &str); 30] = [
-    ("emptyDir", ""),
-    ("hostPath", "path"),
-    ("gitRepo", "repository"),
-    ("gcePersistentDisk", "pdName"),
-    ("awsElasticBlockStore", "volumeID"),
-    ("secret", "secretName"),
-    ("nfs", "server|path"),
-    ("iscsi", "targetPortal|iqn"),
-    ("glusterfs", "endpoints|path"),
-    ("flocker", ""),
-    ("persistentVolumeClaim", "claimName"),
-    ("rbd", "monitors|image"),
-    ("cinder", "volumeID"),
-    ("cephfs", "monitors"),
-    ("quobyte", "registry|volume"),
-    ("downwardAPI", ""),
-    ("fc", ""),
-    ("flexVolume", "driver"),
-    ("configMap", "name"),
-    ("azureFile", "secretName|shareName"),
-    ("vsphereVolume", "volumePath"),
-    ("photonPersistentDisk", "pdID"),
-    ("portworxVolume", "volumeID"),
-    ("azureDisk", "diskName|diskURI"),
-    ("storageos", "volumeName"),
-    ("projected", ""),
-    ("scaleIO", "gateway|system|volumeName"),
-    ("local", "path"),
-    ("csi", "driver"),
-    ("ephemeral", "volumeClaimTemplate"),
-];
+/// Sources in the order in which the server looks, which decides the one that it blames when there are two.
+pub(super) const OF_PODS: &str = "emptyDir|hostPath|gitRepo|gcePersistentDisk|awsElasticBlockStore|secret|nfs|iscsi|\
+                                  glusterfs|flocker|persistentVolumeClaim|rbd|cinder|cephfs|quobyte|downwardAPI|fc|\
+                                  flexVolume|configMap|azureFile|vsphereVolume|photonPersistentDisk|portworxVolume|\
+                                  azureDisk|storageos|projected|scaleIO|csi|ephemeral";
+pub(super) const OF_VOLUMES: &str = "hostPath|gcePersistentDisk|awsElasticBlockStore|glusterfs|flocker|nfs|rbd|quobyte|\
+                                     cephfs|iscsi|cinder|fc|flexVolume|azureFile|vsphereVolume|photonPersistentDisk|\
+                                     portworxVolume|azureDisk|scaleIO|local|storageos|csi";
 
-pub(super) fn is_source(key: &str) -> bool {
-    SOURCES.iter().any(|source| source.0 == key)
+fn required_fields(source: &str) -> Option<&'static str> {
+    Some(match source {
+        "hostPath" | "local" => "path",
+        "gitRepo" => "repository",
+        "gcePersistentDisk" => "pdName",
+        "awsElasticBlockStore" | "cinder" | "portworxVolume" => "volumeID",
+        "secret" => "secretName",
+        "nfs" => "server|path",
+        "iscsi" => "targetPortal|iqn",
+        "glusterfs" => "endpoints|path",
+        "persistentVolumeClaim" => "claimName",
+        "rbd" => "monitors|image",
+        "cephfs" => "monitors",
+        "quobyte" => "registry|volume",
+        "flexVolume" | "csi" => "driver",
+        "configMap" => "name",
+        "azureFile" => "secretName|shareName",
+        "vsphereVolume" => "volumePath",
+        "photonPersistentDisk" => "pdID",
+        "azureDisk" => "diskName|diskURI",
+        "storageos" => "volumeName",
+        "scaleIO" => "gateway|system|volumeName",
+        "ephemeral" => "volumeClaimTemplate",
+        _ => return None,
+    })
 }
 
-/// Checks that `owner` has one source, and runs the shared rules and then `more` on it.
-pub(super) fn check(owner: Node<'_>, more: fn(Node<'_>, &mut Rules<'_>), rules: &mut Rules<'_>) {
-    let mut given = SOURCES.iter().map(|&(key, needed)| (owner.get(key), needed)).filter(|it| it.0.is_set());
-    let Some((source, needed)) = given.next() else {
+/// Checks that `owner` has one of the sources in `order`, and runs the shared rules and then `more` on it.
+pub(super) fn check(owner: Node<'_>, order: &str, more: fn(Node<'_>, &mut Rules<'_>), rules: &mut Rules<'_>) {
+    let mut first = None;
+    for source in order.split('|').map(|key| owner.get(key)).filter(|source| source.is_set()) {
+        let key = *first.get_or_insert(source.key());
+        // The server forgets to count a PersistentVolume's flexVolume against an earlier source.
+        if key != source.key() && (source.key(), order) != ("flexVolume", OF_VOLUMES) {
+            let suffix = format!(".{}", source.key().replace("cephfs", "cephFS").replace("downwardAPI", "downwarAPI"));
+            rules.forbidden(source, &format!("cannot be used together with {key}")).under(owner, &suffix);
+            continue;
+        }
+        let path = || source.path().replace("gcePersistentDisk", "persistentDisk");
+        rules.renamed(source, path, |rules| {
+            required_fields(source.key()).into_iter().for_each(|keys| rules.require_all(source, keys));
+            check_shared(source, rules);
+            more(source, rules);
+        });
+    }
+    if first.is_none() {
         let draft = rules.missing(owner, "needs a source of storage, such as csi, nfs or hostPath");
         if owner.get("image").is_set() {
             draft.help("image volumes are behind the ImageVolume feature gate, which is off by default");
         }
-        return;
-    };
-    let path = |source: Node<'_>| match source.key() {
-        "gcePersistentDisk" => format!("{}.persistentDisk", owner.path()),
-        _ => source.path(),
-    };
-    rules.renamed(
-        source,
-        || path(source),
-        |rules| {
-            if !needed.is_empty() {
-                rules.require_all(source, needed);
-            }
-            check_shared(source, rules);
-            more(source, rules);
-        },
-    );
-    for (extra, _) in given {
-        let key = if extra.key() == "cephfs" { "cephFS" } else { extra.key() };
-        rules
-            .forbidden(extra, &format!("cannot be used together with {}", source.key()))
-            .under(owner, &format!(".{key}"));
     }
 }
 

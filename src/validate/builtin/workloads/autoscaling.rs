@@ -50,7 +50,8 @@ fn check_metric(metric: Node<'_>, rules: &mut Rules<'_>) {
             rules.missing(source, &format!("is required with type: {name}"));
         } else if source.is_set() && name != kind.text() && is_ambiguous {
             rules.forbidden(source, &format!("needs type: {name}"));
-        } else if source.is_set() {
+        }
+        if source.is_set() {
             check_source(source, rules);
         }
     }
