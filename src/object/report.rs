@@ -1,5 +1,7 @@
 //! Where rules put what they find about one object.
 
+use std::collections::BTreeSet;
+
 use super::{Finding, Locator, Node, Severity, Span};
 
 /// Why the API server, or a webhook, refuses a field.
@@ -9,6 +11,13 @@ pub(crate) enum Cause {
     Invalid,
     Forbidden,
     TooLong,
+    TooMany,
+    NotSupported,
+    NotFound,
+    Duplicate,
+    TypeInvalid,
+    /// Strict decoding met a field that the kind does not have, so no validation ran.
+    UnknownField,
     /// The body does not fit the Go type, so no validation ran.
     BadRequest,
 }
@@ -20,6 +29,12 @@ impl Cause {
             Self::Invalid => "FieldValueInvalid",
             Self::Forbidden => "FieldValueForbidden",
             Self::TooLong => "FieldValueTooLong",
+            Self::TooMany => "FieldValueTooMany",
+            Self::NotSupported => "FieldValueNotSupported",
+            Self::NotFound => "FieldValueNotFound",
+            Self::Duplicate => "FieldValueDuplicate",
+            Self::TypeInvalid => "FieldValueTypeInvalid",
+            Self::UnknownField => "UnknownField",
             Self::BadRequest => "BadRequest",
         }
     }
@@ -54,6 +69,16 @@ impl Draft {
         self
     }
 
+    /// Names the field as `suffix`, such as `.name` or `[key]`, added to the path of `anchor`.
+    pub(crate) fn under(&mut self, anchor: Node<'_>, suffix: &str) -> &mut Self {
+        self.field(format!("{}{suffix}", anchor.path()).trim_start_matches('.'))
+    }
+
+    pub(crate) fn cause(&mut self, cause: Cause) -> &mut Self {
+        self.finding.cause_type = Some(cause.server_name().to_owned());
+        self
+    }
+
     /// For a refusal that upstream gives without a path.
     pub(crate) fn without_field(&mut self) -> &mut Self {
         self.finding.field = None;
@@ -83,9 +108,7 @@ impl Report {
         code: &str,
         message: impl Into<String>,
     ) -> &mut Draft {
-        let draft = self.add(Effect::Rejected, node, Finding::new(Severity::Error, code, message));
-        draft.finding.cause_type = Some(cause.server_name().to_owned());
-        draft
+        self.add(Effect::Rejected, node, Finding::new(Severity::Error, code, message)).cause(cause)
     }
 
     /// The cluster takes the object, and because of `node` it provably cannot work.
@@ -111,8 +134,29 @@ impl Report {
         self.effect
     }
 
-    /// The findings in the order in which they were made, errors first.
+    /// How many findings there are so far.
+    pub(crate) fn count(&self) -> usize {
+        self.drafts.len()
+    }
+
+    /// The findings after the first `skipped`, to describe them anew.
+    pub(crate) fn since(&mut self, skipped: usize) -> impl Iterator<Item = &mut Draft> {
+        self.drafts.iter_mut().skip(skipped)
+    }
+
+    /// In the findings after the first `skipped`, replaces the start `from` of a field's path with `to`.
+    pub(crate) fn rename(&mut self, skipped: usize, from: &str, to: &str) {
+        for field in self.since(skipped).filter_map(|draft| draft.finding.field.as_mut()) {
+            if let Some(rest) = field.strip_prefix(from) {
+                *field = format!("{to}{rest}").trim_start_matches('.').to_owned();
+            }
+        }
+    }
+
+    /// The findings in the order in which they were made, errors first. What two rules both found is said once.
     pub(crate) fn finish(mut self, locator: &Locator<'_>) -> Vec<Finding> {
+        let mut said = BTreeSet::new();
+        self.drafts.retain(|it| said.insert((it.place.start, it.finding.field.clone(), it.finding.message.clone())));
         self.drafts.sort_by_key(|draft| draft.finding.severity);
         self.drafts.into_iter().map(|draft| draft.finding.at(locator, draft.place)).collect()
     }

@@ -22,6 +22,11 @@ impl ObjectIndex {
         Ok(index)
     }
 
+    /// Removes the objects that are `wanted`. Those of one name keep their order.
+    pub(crate) fn take(&mut self, wanted: fn(Node<'_>) -> bool) -> impl Iterator<Item = Tree> {
+        self.by_name.values_mut().flat_map(move |named| named.extract_if(.., move |tree| wanted(tree.root())))
+    }
+
     /// An object that names no namespace is taken to be in `default_namespace`, unless one matches exactly.
     pub(crate) fn find(&self, wanted: Wanted<'_>, default_namespace: &str) -> Option<Node<'_>> {
         let named = self.by_name.get(wanted.name)?;

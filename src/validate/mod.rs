@@ -1,12 +1,24 @@
 //! Will the cluster accept it, and will it then work?
 
+pub(crate) mod builtin;
+mod cel;
 mod cluster;
 pub(crate) mod intent;
+pub(crate) mod custom;
+mod durations;
 mod judgement;
+mod labels;
 pub(crate) mod metadata;
+mod meter;
+pub(crate) mod misfit;
 pub(crate) mod names;
+mod pattern;
 pub(crate) mod re2;
 pub(crate) mod repeats;
+mod request_uri;
+mod rules;
+mod sameness;
+mod string_formats;
 
 pub use judgement::{Judgement, Verdict};
 
