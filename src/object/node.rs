@@ -236,6 +236,15 @@ impl<'a> Node<'a> {
         members
     }
 
+    /// Like [`get`](Self::get) for many keys, in less than linear time each if the map is large.
+    pub(crate) fn lookup(self) -> impl Fn(&'a str) -> Self {
+        let sorted = if self.len() > 16 { self.sorted_members() } else { Vec::new() };
+        move |key| match sorted.binary_search_by_key(&key, |member| member.key()) {
+            _ if sorted.is_empty() => self.get(key),
+            found => found.ok().and_then(|index| sorted.get(index).copied()).unwrap_or(self.lacking(key)),
+        }
+    }
+
     fn lacking(self, key: &'a str) -> Self {
         Self { missing: self.missing.or(Some(key)), ..self }
     }

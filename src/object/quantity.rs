@@ -50,6 +50,11 @@ impl Quantity {
         self.0
     }
 
+    /// Rounded away from zero to thousandths, as amounts of resources are stored.
+    pub(crate) fn to_thousandths(self) -> Self {
+        Self((self.0.saturating_abs().saturating_add(999_999) / 1_000_000 * 1_000_000) * self.0.signum())
+    }
+
     pub(crate) fn is_whole(self) -> bool {
         self.0 % ONE == 0
     }

@@ -40,9 +40,10 @@ impl<'a> Selector<'a> {
     }
 
     /// Whether an object with this `metadata.labels` is selected.
-    pub(crate) fn matches(self, labels: Node<'_>) -> bool {
-        let holds = |expression: Node<'_>| {
-            let label = labels.get(expression.get("key").text());
+    pub(crate) fn matches(self, labels: Node<'a>) -> bool {
+        let label_of = labels.lookup();
+        let holds = |expression: Node<'a>| {
+            let label = label_of(expression.get("key").text());
             let is_listed =
                 || label.exists() && expression.get("values").items().any(|value| value.text() == label.text());
             match expression.get("operator").text() {
@@ -53,7 +54,7 @@ impl<'a> Selector<'a> {
             }
         };
         self.0.is_set()
-            && self.0.get("matchLabels").members().all(|wanted| labels.get(wanted.key()).str() == Some(wanted.text()))
+            && self.0.get("matchLabels").members().all(|wanted| label_of(wanted.key()).str() == Some(wanted.text()))
             && self.0.get("matchExpressions").items().all(holds)
     }
 

@@ -152,13 +152,7 @@ fn check_update(metadata: Node<'_>, old: Node<'_>, rules: &mut Rules<'_>) {
     }
 }
 
-/// What built-in kinds ask of `metadata` beyond what custom kinds do.
-pub(super) fn check_builtin(metadata: Node<'_>, rules: &mut Rules<'_>) {
-    for finalizer in metadata.get("finalizers").items() {
-        check_standard_finalizer(finalizer, rules);
-    }
-}
-
+/// Most built-in kinds take a finalizer without a prefix only if Kubernetes defines it.
 pub(super) fn check_standard_finalizer(finalizer: Node<'_>, rules: &mut Rules<'_>) {
     if !finalizer.text().contains('/') && !finalizer.is_one_of("kubernetes|orphan|foregroundDeletion") {
         rules.invalid(finalizer, "needs a prefix, as in example.com/cleanup");

@@ -43,7 +43,7 @@ fn holds_quantity(node: Node<'_>) -> bool {
 }
 
 fn amount(node: Node<'_>) -> Option<Quantity> {
-    if node.value() == Value::Absent { Some(Quantity::ZERO) } else { node.quantity() }
+    if node.value() == Value::Absent { Some(Quantity::ZERO) } else { node.quantity().map(Quantity::to_thousandths) }
 }
 
 impl Rules<'_> {

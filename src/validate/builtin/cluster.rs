@@ -37,8 +37,10 @@ pub(super) fn check_node(change: Change<'_>, rules: &mut Rules<'_>) {
         rules.each(ranges, network::cidr);
     }
     for key in ["podCIDR", "providerID"] {
-        if let Some(old) = change.old_spec().filter(|old| old.get(key).is_given() && spec.get(key).is_given()) {
-            rules.frozen(spec.get(key), old.get(key), "", Cause::Forbidden);
+        if let Some(old) = change.old_spec().filter(|old| old.get(key).is_given()) {
+            let new = if key == "podCIDR" && !first.is_given() { ranges.item(0) } else { spec.get(key) };
+            let path = || format!("spec.{}", key.replace("CIDR", "CIDRs"));
+            rules.renamed(new, path, |rules| rules.frozen(new, old.get(key), "", Cause::Forbidden));
         }
     }
 }

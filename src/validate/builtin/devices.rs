@@ -73,6 +73,11 @@ fn check_request(request: Node<'_>, rules: &mut Rules<'_>) {
     rules.required(request.get("deviceClassName"), names::dns_subdomain);
     check_selectors(request.get("selectors"), rules);
     rules.choice(mode, "ExactCount|All");
+    for toleration in request.get("tolerations").items() {
+        rules.optional(toleration.get("key"), names::qualified_name);
+        rules.choice(toleration.get("operator"), "Equal|Exists");
+        rules.choice(toleration.get("effect"), "|NoSchedule|NoExecute");
+    }
     rules.range(count, 0..=i64::MAX);
     if mode.text() == "All" && count.is_given() {
         rules.invalid(count, "needs allocationMode: ExactCount");

@@ -20,7 +20,7 @@ mod workloads;
 
 pub(crate) use kinds::{Release, is_reserved};
 
-use super::rules::Rules;
+use super::rules::{Rules, is_among};
 use super::{Request, metadata, names};
 use crate::object::{Node, NodeId, Report, Tree};
 
@@ -54,7 +54,15 @@ pub(crate) fn check(request: Request<'_>, release: Release, report: &mut Report)
     if let Some(check_name) = check_name {
         metadata::check_object(change.new, change.old, kind.scope, check_name, rules);
         if has_standard_finalizers(change.new) {
-            metadata::check_builtin(change.new.metadata(), rules);
+            change
+                .new
+                .metadata()
+                .get("finalizers")
+                .items()
+                .for_each(|it| metadata::check_standard_finalizer(it, rules));
+        }
+        if change.old.is_none() && !counts_generations(change.new) {
+            rules.at_least(change.new.metadata(), "generation", 0);
         }
     }
     check_kind(change, rules);
@@ -74,7 +82,15 @@ pub(crate) fn fit_job(job: Node<'_>, report: &mut Report) {
 fn has_standard_finalizers(object: Node<'_>) -> bool {
     let groups =
         "admissionregistration.k8s.io|apiextensions.k8s.io|apiregistration.k8s.io|coordination.k8s.io|node.k8s.io";
-    !super::rules::is_among(object.group(), groups) && !matches!(object.kind(), "Event" | "PodDisruptionBudget")
+    !is_among(object.group(), groups) && !matches!(object.kind(), "Event" | "PodDisruptionBudget")
+}
+
+/// Whether the server sets `metadata.generation` itself, whatever the object says.
+fn counts_generations(object: Node<'_>) -> bool {
+    let groups = "apps|batch|policy|admissionregistration.k8s.io|apiextensions.k8s.io|discovery.k8s.io|\
+                  flowcontrol.apiserver.k8s.io|scheduling.k8s.io";
+    let kinds = "Pod|PodTemplate|ReplicationController|Ingress|IngressClass|NetworkPolicy|DeviceClass|ResourceSlice";
+    is_among(object.group(), groups) && object.kind() != "ControllerRevision" || is_among(object.kind(), kinds)
 }
 
 /// The syntax of a kind's name, and its rules. A kind that is never stored has no name.

@@ -50,7 +50,7 @@ fn check_amounts(amounts: Node<'_>, check_name: names::Check, rules: &mut Rules<
             rules.outcome(amount, amount.key(), check_name(amount.key()));
             check_not_negative(amount, rules);
             let is_count = is_extended(amount.key()) || is_among(amount.key(), COUNTS);
-            if is_count && amount.quantity().is_some_and(|quantity| !quantity.is_whole()) {
+            if is_count && amount.quantity().is_some_and(|quantity| !quantity.to_thousandths().is_whole()) {
                 rules.invalid(amount, "must be a whole number");
             }
         });
@@ -63,13 +63,8 @@ pub(super) fn check_not_negative(amount: Node<'_>, rules: &mut Rules<'_>) {
     }
 }
 
-/// Finds a map's members by key, in less than linear time if there are many.
-fn lookup<'a>(map: Node<'a>) -> impl Fn(&'a str) -> Node<'a> {
-    let sorted = if map.len() > 16 { map.sorted_members() } else { Vec::new() };
-    move |key| match sorted.binary_search_by_key(&key, |member| member.key()) {
-        _ if sorted.is_empty() => map.get(key),
-        found => found.ok().and_then(|index| sorted.get(index).copied()).unwrap_or(Node::absent()),
-    }
+fn stored(amount: Node<'_>) -> Option<Quantity> {
+    amount.quantity().map(Quantity::to_thousandths)
 }
 
 /// `claims` are the names of the Pod's resource claims. Upstream: `ValidateContainerResourceRequirements`.
@@ -93,10 +88,10 @@ fn check_requirements(resources: Node<'_>, check_name: names::Check, rules: &mut
     let (limits, requests) = (resources.get("limits"), resources.get("requests"));
     check_amounts(limits, check_name, rules);
     check_amounts(requests, check_name, rules);
-    let limit_of = lookup(limits);
+    let limit_of = limits.lookup();
     for request in requests.members() {
         let is_exact = !can_overcommit(request.key());
-        let draft = match (request.quantity(), limit_of(request.key()).quantity()) {
+        let draft = match (stored(request), stored(limit_of(request.key()))) {
             (Some(asked), Some(limit)) if is_exact && asked != limit => rules.invalid(request, "must equal its limit"),
             (Some(asked), Some(limit)) if asked > limit => rules.invalid(request, "is requested above its limit"),
             (_, None) if is_exact => {
@@ -115,7 +110,12 @@ fn check_requirements(resources: Node<'_>, check_name: names::Check, rules: &mut
             rules.as_key(pages, |rules| _ = rules.invalid(pages, "must be a whole number of pages"));
         }
     }
-    if all().any(|amount| is_huge_pages(amount.key())) && !all().any(|amount| is_among(amount.key(), "cpu|memory")) {
+    // A whole Pod takes what it lacks from its containers.
+    let is_of_container = resources.parent().parent().is_list();
+    if is_of_container
+        && all().any(|amount| is_huge_pages(amount.key()))
+        && !all().any(|amount| is_among(amount.key(), "cpu|memory"))
+    {
         rules.forbidden(resources, "needs cpu or memory beside huge pages");
     }
 }
@@ -143,6 +143,12 @@ pub(super) fn check_pod_resources(spec: Node<'_>, rules: &mut Rules<'_>) {
                     .invalid(own, "is above the Pod's limit")
                     .under(resources, &format!(".containers[{index}][{name}].limits"));
             }
+        }
+        let is_defaulted = !request.is_set() && spec.parent().kind() == "Pod";
+        if is_defaulted && limit.quantity().is_some_and(|limit| limit < total) {
+            rules
+                .invalid(limit, "is limited to less than the containers request together")
+                .under(resources, ".requests");
         }
         if request.quantity().is_some_and(|request| request < total) {
             rules.as_key(request, |rules| _ = rules.invalid(request, "is less than the containers request together"));
@@ -252,7 +258,7 @@ fn check_bounds(limit: Node<'_>, rules: &mut Rules<'_>) {
         ("default", Greater, "max"),
     ];
     for (key, order, bound) in faults {
-        let bound_of = lookup(limit.get(bound));
+        let bound_of = limit.get(bound).lookup();
         for amount in limit.get(key).members() {
             let Some(found) = amount.quantity().zip(bound_of(amount.key()).quantity()).map(|it| it.0.cmp(&it.1)) else {
                 continue;
@@ -263,7 +269,7 @@ fn check_bounds(limit: Node<'_>, rules: &mut Rules<'_>) {
             }
         }
     }
-    let (min_of, max_of) = (lookup(limit.get("min")), lookup(limit.get("max")));
+    let (min_of, max_of) = (limit.get("min").lookup(), limit.get("max").lookup());
     for ratio in limit.get("maxLimitRequestRatio").members() {
         let size = |node: Node<'_>| node.quantity().map(|quantity| quantity.billionths() as f64 / 1e9);
         let widest = size(max_of(ratio.key())).zip(size(min_of(ratio.key()))).map(|(max, min)| max / min);

@@ -142,6 +142,25 @@ fn pods() {
 }
 
 #[test]
+fn what_the_server_drops_or_rounds_is_no_fault() {
+    creates(
+        POD,
+        "
+        {name: data} => {name: data, image: {reference: a}}
+        image: app => image: app, restartPolicy: Never
+        spec: { => spec: {hostnameOverride: A_, initContainers: [{name: a, image: a, restartPolicy: Never}],
+        image: app => image: app, resources: {limits: {cpu: 0.0001}, requests: {cpu: 0.0005}}
+        name: web => name: web, generation: -1",
+    );
+    creates(
+        &object("v1 Service", "spec: {ports: [{port: 80}]}"),
+        "
+        port: 80 => port: 80, targetPort: ''
+        name: web => name: web, generation: -1 => Invalid metadata.generation",
+    );
+}
+
+#[test]
 fn workloads() {
     creates(DEPLOYMENT, "
         app: web, tier => app: other, tier => Invalid spec.template.metadata.labels
@@ -180,6 +199,8 @@ fn an_update_may_leave_out_what_the_server_defaulted() {
     let stored =
         stored.replace("{name: data}", "{name: data, emptyDir: {}}").replace("spec: {", "spec: {securityContext: {}, ");
     assert_eq!(errors(POD, Some(&stored)), "");
+    let admitted = "spec: {priority: 0, tolerations: [{key: node.kubernetes.io/not-ready, operator: Exists}], ";
+    assert_eq!(errors(POD, Some(&POD.replace("spec: {", admitted))), "");
 }
 
 #[test]

@@ -54,6 +54,11 @@ pub(crate) fn check_service(change: Change<'_>, rules: &mut Rules<'_>) {
     }
     rules.each(spec.get("externalIPs"), routable_ip);
     check_traffic(&service, rules);
+    let [mode, hints] = ["service.kubernetes.io/topology-mode", "service.kubernetes.io/topology-aware-hints"]
+        .map(|key| change.new.annotation(key));
+    if mode.exists() && hints.exists() && mode.text() != hints.text() {
+        rules.as_key(mode, |rules| _ = rules.invalid(mode, "must match the older topology-aware-hints annotation"));
+    }
     check_load_balancer(&service, change.new.annotation(SOURCE_RANGES), rules);
 }
 
@@ -105,7 +110,7 @@ fn check_addresses(service: &Service<'_>, rules: &mut Rules<'_>) {
             rules.report.unchecked(first, "whether this is the address that the stored Service was given");
         }
     });
-    if all.is_given() && all.item(0).text() != first.text() && !service.old.exists() {
+    if all.is_given() && all.item(0).text() != first.text() && !same(all, service.old.get("clusterIPs")) {
         rules.invalid(all, "must start with the value of clusterIP");
     }
     all.items().skip(1).for_each(|address| rules.syntax(address, ip));
@@ -115,9 +120,14 @@ fn check_addresses(service: &Service<'_>, rules: &mut Rules<'_>) {
     }
     families.items().for_each(|family| rules.choice(family, "IPv4|IPv6"));
     rules.unique(families.items());
+    for (address, family) in all.items().zip(families.items()).filter(|(address, _)| address.text() != "None") {
+        if family.text() == if is_v6(address) { "IPv4" } else { "IPv6" } {
+            rules.invalid(address, "is not of the family that ipFamilies gives it");
+        }
+    }
     let policy = spec.get("ipFamilyPolicy");
     rules.choice(policy, "SingleStack|PreferDualStack|RequireDualStack");
-    if policy.text() == "SingleStack" && all.len().max(families.len()) == 2 && !service.old.exists() {
+    if policy.text() == "SingleStack" && all.len().max(families.len()) == 2 && service.old.get("ipFamilies").len() < 2 {
         rules.invalid(policy, "must be PreferDualStack or RequireDualStack with two IP families");
     }
 }

@@ -42,11 +42,9 @@ pub(super) fn check(spec: Node<'_>, volumes: &Volumes<'_>, rules: &mut Rules<'_>
 }
 
 fn check_init(container: Node<'_>, spec: Node<'_>, rules: &mut Rules<'_>) {
-    let policy = container.get("restartPolicy");
-    rules.choice(policy, "Always");
     // Init containers run one at a time, so they do not compete for ports.
     check_host_ports(std::iter::once(container), rules);
-    if policy.text() == "Always" {
+    if container.get("restartPolicy").is_set() {
         probes::check(container, spec, rules);
     } else {
         let keys = "lifecycle|livenessProbe|readinessProbe|startupProbe";

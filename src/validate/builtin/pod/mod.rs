@@ -32,6 +32,8 @@ pub(super) fn check_pod(change: Change<'_>, rules: &mut Rules<'_>) {
     if let Some(old) = change.old_spec() {
         return update::check(spec, old, rules);
     }
+    annotations::check_profiles_agree(change.new, rules);
+    scheduling::check_merged_keys(change.new, rules);
     rules.exclude(spec, "ephemeralContainers", Cause::Forbidden, "can only be added to a running Pod");
     if spec.get("schedulingGates").is_given() {
         rules.exclude(spec, "nodeName", Cause::Forbidden, "cannot be set while there are schedulingGates");
@@ -71,9 +73,8 @@ fn check_spec(spec: Node<'_>, claims: Node<'_>, rules: &mut Rules<'_>) {
         match member.key() {
             "restartPolicy" => rules.choice(member, "Always|OnFailure|Never"),
             "preemptionPolicy" => rules.required_choice(member, "PreemptLowerPriority|Never"),
-            "serviceAccountName" | "nodeName" | "priorityClassName" | "runtimeClassName" => {
-                rules.optional(member, names::dns_subdomain);
-            }
+            "serviceAccountName" | "nodeName" | "priorityClassName" => rules.optional(member, names::dns_subdomain),
+            "runtimeClassName" => rules.syntax(member, names::dns_subdomain),
             "hostname" | "subdomain" => rules.optional(member, names::dns_label),
             "activeDeadlineSeconds" => rules.range(member, 1..=INT32),
             "readinessGates" => {

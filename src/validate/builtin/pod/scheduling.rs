@@ -1,6 +1,6 @@
 //! Where a Pod may run: selectors, affinity, tolerations and spreading.
 
-use crate::object::{Cause, Node};
+use crate::object::{Cause, Node, Selector};
 use crate::validate::rules::{Rules, Seen};
 use crate::validate::{labels, names};
 
@@ -78,6 +78,23 @@ fn check_pod_term(term: Node<'_>, rules: &mut Rules<'_>) {
     rules.required(term.get("topologyKey"), names::qualified_name);
 }
 
+/// The server adds a new Pod's own labels to selectors that ask for them, and refuses a key that is then there twice.
+pub(super) fn check_merged_keys(pod: Node<'_>, rules: &mut Rules<'_>) {
+    let (spec, label_of) = (pod.get("spec"), pod.metadata().get("labels").lookup());
+    let affinities = spec.get("affinity").members().flat_map(|affinity| {
+        affinity.get(REQUIRED).items().chain(affinity.get(PREFERRED).items().map(|it| it.get("podAffinityTerm")))
+    });
+    for term in affinities.chain(spec.get("topologySpreadConstraints").items()) {
+        let Ok(selector) = Selector::read(term.get("labelSelector")) else { continue };
+        let selected: Seen<_> = selector.terms().map(|(_, key, _)| key).collect();
+        for (index, key) in term.get("matchLabelKeys").items().enumerate() {
+            if selected.contains(&key.text()) && label_of(key.text()).exists() {
+                rules.invalid(key, "is also in labelSelector").under(term, &format!("[{index}]"));
+            }
+        }
+    }
+}
+
 fn check_label_keys(term: Node<'_>, rules: &mut Rules<'_>) {
     for keys in [term.get("matchLabelKeys"), term.get("mismatchLabelKeys")].into_iter().filter(|it| it.is_given()) {
         if !term.get("labelSelector").is_set() {
@@ -108,9 +125,6 @@ pub(crate) fn check_tolerations(tolerations: Node<'_>, rules: &mut Rules<'_>) {
 }
 
 fn check_spread(constraints: Node<'_>, rules: &mut Rules<'_>) {
-    let identity = |constraint: Node<'_>| {
-        (constraint.get("topologyKey").text().to_owned(), constraint.get("whenUnsatisfiable").text().to_owned())
-    };
     let mut later = Seen::default();
     // The server blames the earlier of two that are alike.
     for constraint in constraints.items().collect::<Vec<_>>().into_iter().rev() {
@@ -118,7 +132,7 @@ fn check_spread(constraints: Node<'_>, rules: &mut Rules<'_>) {
         rules.at_least(constraint, "maxSkew|minDomains", 1);
         rules.require(constraint.get("topologyKey"));
         rules.choice_as(action, "DoNotSchedule|ScheduleAnyway", Cause::NotSupported);
-        if !later.insert(identity(constraint)) {
+        if !later.insert((constraint.get("topologyKey").text(), action.text())) {
             rules
                 .refuse(constraint, Cause::Duplicate, "has the topologyKey and whenUnsatisfiable of another")
                 .under(constraint, ".{topologyKey, whenUnsatisfiable}");

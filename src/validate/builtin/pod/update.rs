@@ -5,6 +5,8 @@ use crate::validate::rules::{Rules, Seen};
 use crate::validate::sameness::{difference, same};
 
 const MUTABLE: &str = "image|activeDeadlineSeconds|tolerations|schedulingGates";
+/// Admission gives these to every Pod, on an update too.
+const RESTORED_TOLERATIONS: &str = "node.kubernetes.io/not-ready|node.kubernetes.io/unreachable";
 
 pub(super) fn check(spec: Node<'_>, old: Node<'_>, rules: &mut Rules<'_>) {
     for key in ["containers", "initContainers"] {
@@ -17,7 +19,10 @@ pub(super) fn check(spec: Node<'_>, old: Node<'_>, rules: &mut Rules<'_>) {
         rules.invalid(deadline, "can only be lowered");
     }
     let tolerations: Seen<_> = spec.get("tolerations").items().map(toleration_identity).collect();
-    if !old.get("tolerations").items().all(|toleration| tolerations.contains(&toleration_identity(toleration))) {
+    let is_kept = |toleration: Node<'_>| {
+        tolerations.contains(&toleration_identity(toleration)) || toleration.get("key").is_one_of(RESTORED_TOLERATIONS)
+    };
+    if !old.get("tolerations").items().all(is_kept) {
         rules.forbidden(spec.get("tolerations"), "can only be added to");
     }
     let gates: Seen<_> = old.get("schedulingGates").items().map(|gate| gate.get("name").text()).collect();
@@ -34,6 +39,13 @@ pub(super) fn check(spec: Node<'_>, old: Node<'_>, rules: &mut Rules<'_>) {
         if !old.get("nodeSelector").members().all(|label| kept.contains(&(label.key(), label.text()))) {
             rules.invalid(selector, "can only be added to");
         }
+    }
+    // Admission keeps the stored priority, and the server completes a Pod's own resources from its containers'.
+    for key in ["priority", "preemptionPolicy"].into_iter().filter(|key| !spec.get(key).is_set()) {
+        ignored.extend(["|", key]);
+    }
+    if !spec.get("resources").is_empty() {
+        ignored.push_str("|resources");
     }
     let grace = "terminationGracePeriodSeconds";
     if old.get(grace).int().is_some_and(|was| was < 0) && !same(spec.get(grace), old.get(grace)) {

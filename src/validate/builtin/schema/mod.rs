@@ -7,7 +7,6 @@ use super::Release;
 use crate::object::Value;
 use crate::validate::metadata::Scope;
 
-/// Sorted by name.
 pub(super) static KINDS: &[Kind] = generated::KINDS;
 pub(super) static OBJECT_META: &Struct = &generated::META_V1_OBJECTMETA;
 pub(super) static JOB: &Struct = &generated::BATCH_V1_JOB;
@@ -25,7 +24,7 @@ pub(super) struct Kind {
 pub(super) struct Struct {
     /// Go's name, without its package.
     pub(super) name: &'static str,
-    /// Sorted by key.
+
     pub(super) fields: &'static [Field],
 }
 

@@ -29,15 +29,7 @@ pub(crate) fn check_claim_spec(spec: Node<'_>, rules: &mut Rules<'_>) {
     }
     rules.as_field(storage, spec, ".resources[storage]", |rules| check_size(storage, rules));
     let (source, reference) = (spec.get("dataSource"), spec.get("dataSourceRef"));
-    // Without a dataSourceRef, the server drops a dataSource that is neither a claim nor a snapshot from a claim.
-    let is_dropped = spec.parent().kind() == "PersistentVolumeClaim"
-        && !spec.parent().parent().exists()
-        && !reference.is_set()
-        && !matches!(
-            identity(source),
-            ["", "PersistentVolumeClaim", _] | ["snapshot.storage.k8s.io", "VolumeSnapshot", _]
-        );
-    for origin in [source, reference].into_iter().filter(|origin| origin.is_set() && !is_dropped) {
+    for origin in [source, reference].into_iter().filter(|origin| origin.is_set()) {
         rules.require_all(origin, "name|kind");
         rules.optional(origin.get("apiGroup"), names::dns_subdomain);
         if !origin.get("apiGroup").is_given() && origin.kind() != "PersistentVolumeClaim" {
@@ -92,15 +84,8 @@ fn check_claim_update(claim: Node<'_>, stored: Node<'_>, rules: &mut Rules<'_>) 
         "volumeName" => !old.get(key).is_given(),
         "storageClassName" => names_class,
         "resources" | ATTRIBUTES_CLASS => is_bound,
-        // The server copies each of these to the other.
-        "dataSource" | "dataSourceRef" => {
-            let origin = |spec| {
-                identity(
-                    Some(Node::get(spec, "dataSourceRef")).filter(|it| it.is_set()).unwrap_or(spec.get("dataSource")),
-                )
-            };
-            origin(spec) == origin(old)
-        }
+        // It must match dataSource, which is compared.
+        "dataSourceRef" => true,
         _ => false,
     };
     let changed = spec.members().chain(old.members()).map(Node::key).filter(|key| !may_change(key)).find_map(|key| {

@@ -10,7 +10,10 @@ use crate::validate::{labels, names};
 const FILE_FIELDS: &str = "metadata.name|metadata.namespace|metadata.labels|metadata.annotations|metadata.uid";
 
 pub(crate) fn check_pod_volume(volume: Node<'_>, rules: &mut Rules<'_>) {
-    sources::check(volume, sources::OF_PODS, check_source, rules);
+    // A server without the ImageVolume gate drops the whole volume unread.
+    if !volume.get("image").is_set() {
+        sources::check(volume, sources::OF_PODS, check_source, rules);
+    }
 }
 
 fn check_source(source: Node<'_>, rules: &mut Rules<'_>) {

@@ -60,10 +60,7 @@ pub(super) fn check(owner: Node<'_>, order: &str, more: fn(Node<'_>, &mut Rules<
         });
     }
     if first.is_none() {
-        let draft = rules.missing(owner, "needs a source of storage, such as csi, nfs or hostPath");
-        if owner.get("image").is_set() {
-            draft.help("image volumes are behind the ImageVolume feature gate, which is off by default");
-        }
+        rules.missing(owner, "needs a source of storage, such as csi, nfs or hostPath");
     }
 }
 
@@ -123,7 +120,7 @@ fn check_iscsi(source: Node<'_>, rules: &mut Rules<'_>) {
     };
     for (key, suffix) in [("iqn", ".iqn"), ("initiatorName", ".initiatorname")] {
         let name = source.get(key);
-        if name.is_given() && !is_name(name.text()) {
+        if (name.is_given() || name.is_set() && key != "iqn") && !is_name(name.text()) {
             let predicate =
                 format!("must be an iSCSI name such as iqn.2001-04.com.example:disk, not {}", quoted(name.text()));
             rules.invalid(name, &predicate).under(source, suffix);

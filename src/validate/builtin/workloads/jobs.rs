@@ -181,7 +181,7 @@ fn count_indexes(intervals: &str, completions: i64) -> Option<i64> {
         if first <= previous || last >= completions || interval.contains('-') && first >= last {
             return None;
         }
-        (count, previous) = (count + last - first + 1, last);
+        (count, previous) = (count + (last - first + 1), last);
     }
     Some(count)
 }

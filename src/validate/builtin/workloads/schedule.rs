@@ -14,9 +14,10 @@ const FIELDS: [(&str, u64, u64, &str); 5] = [
 ];
 const AREAS: &str = "Africa|America|Antarctica|Arctic|Asia|Atlantic|Australia|Brazil|Canada|Chile|Etc|Europe|Indian|\
                      Mexico|Pacific|US|posix|right";
-const LONE_ZONES: &str = "CET|CST6CDT|Cuba|EET|EST|EST5EDT|Egypt|Eire|Factory|GB|GB-Eire|GMT|GMT+0|GMT-0|GMT0|Greenwich|\
-                          HST|Hongkong|Iceland|Iran|Israel|Jamaica|Japan|Kwajalein|Libya|MET|MST|MST7MDT|NZ|NZ-CHAT|\
-                          Navajo|PRC|PST8PDT|Poland|Portugal|ROC|ROK|Singapore|Turkey|UCT|UTC|Universal|W-SU|WET|Zulu";
+const LONE_ZONES: &str = "CET|CST6CDT|Cuba|EET|EST|EST5EDT|Egypt|Eire|Factory|GB|GB-Eire|GMT|GMT+0|GMT-0|GMT0|\
+                          Greenwich|HST|Hongkong|Iceland|Iran|Israel|Jamaica|Japan|Kwajalein|Libya|MET|MST|MST7MDT|\
+                          NZ|NZ-CHAT|Navajo|PRC|PST8PDT|Poland|Portugal|ROC|ROK|Singapore|Turkey|UCT|UTC|\
+                          Universal|W-SU|WET|Zulu";
 
 pub(super) fn check(schedule: &str) -> Result<(), String> {
     names::require(!schedule.contains("TZ"), "cannot name a time zone; use timeZone")?;

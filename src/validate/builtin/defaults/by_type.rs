@@ -1,130 +1,13 @@
-//! Makes a tree what the server's rules see: no nulls, unknown fields or disabled features, and every default.
+//! The defaults that no schema states, as far as a rule or an update can tell that they are there.
 
-use super::schema::{Shape, Struct};
+use super::Edit;
 use crate::object::Value::{self, Bool, Int, Map, Str};
-use crate::object::{Node, NodeId, Tree};
-use crate::validate::rules::{Seen, is_among};
 
-pub(super) fn fill(tree: &mut Tree, root: &'static Struct) {
-    if let Some(id) = tree.root().id() {
-        fill_value(tree, id, Shape::Object(root));
-    }
-}
-
-fn fill_value(tree: &mut Tree, id: NodeId, shape: Shape) {
-    if !tree.node(id).is_set() {
-        tree.set(id, zero_of(shape));
-    }
-    match (shape, tree.node(id).value()) {
-        (Shape::Object(fields), Map) => fill_struct(tree, id, fields),
-        (Shape::List(&inner), Value::List) | (Shape::Map(&inner), Map) => {
-            tree.edit_children(id, |tree, child| fill_value(tree, child, inner));
-        }
-        _ => {}
-    }
-}
-
-fn fill_struct(tree: &mut Tree, id: NodeId, fields: &Struct) {
-    let disabled = disabled_fields(fields.name);
-    let is_kept =
-        |member: Node<'_>| member.is_set() && fields.field(member.key()).is_some() && !is_among(member.key(), disabled);
-    if !tree.node(id).members().all(is_kept) {
-        tree.retain(id, is_kept);
-    }
-    let mut edit = Edit { tree, id };
-    for field in fields.fields {
-        match field.unwritten {
-            Some(&value @ Str(_)) => edit.if_zero(field.key, value),
-            Some(&value) if field.key != "status" => edit.if_absent(field.key, value),
-            _ => {}
-        }
-    }
-    default_pods(fields.name, &mut edit);
-    default_workloads(fields.name, &mut edit);
-    default_others(fields.name, &mut edit);
-    tree.edit_children(id, |tree, member| {
-        if let Some(field) = fields.field(tree.node(member).key()) {
-            fill_value(tree, member, field.shape);
-        }
-    });
-}
-
-fn zero_of(shape: Shape) -> Value<'static> {
-    match shape {
-        Shape::Object(_) | Shape::Map(_) => Map,
-        Shape::List(_) => Value::List,
-        Shape::Int32 | Shape::Int64 | Shape::Number | Shape::Quantity | Shape::IntOrString => Int(0),
-        Shape::Flag => Bool(false),
-        _ => Str(""),
-    }
-}
-
-/// Fields behind a feature gate that is off by default. The server drops them unread.
-fn disabled_fields(owner: &str) -> &'static str {
-    match owner {
-        "PodSpec" => "hostnameOverride",
-        "Container" | "EphemeralContainer" => "restartPolicyRules",
-        "Lifecycle" => "stopSignal",
-        "EnvVarSource" => "fileKeyRef",
-        "VolumeProjection" => "clusterTrustBundle|podCertificate",
-        "HPAScalingRules" => "tolerance",
-        "DeviceClassSpec" => "extendedResourceName",
-        "ExactDeviceRequest" | "DeviceSubRequest" => "tolerations|capacity",
-
-        "ResourceSliceSpec" => "perDeviceNodeSelection|sharedCounters",
-        _ => "",
-    }
-}
-
-/// A struct that is being defaulted.
-struct Edit<'t> {
-    tree: &'t mut Tree,
-    id: NodeId,
-}
-
-impl Edit<'_> {
-    fn get<'a>(&'a self, keys: &'a str) -> Node<'a> {
-        self.tree.node(self.id).at(keys)
-    }
-
-    /// For a pointer, whose zero value is a choice.
-    fn if_absent(&mut self, key: &str, value: Value<'_>) {
-        if self.tree.node(self.id).is_map() && !self.tree.node(self.id).get(key).is_set() {
-            self.tree.insert(self.id, key, value);
-        }
-    }
-
-    fn if_zero(&mut self, key: &str, value: Value<'_>) {
-        let node = self.tree.node(self.id).get(key);
-        match (node.id(), node.value(), value) {
-            (Some(id), Str(""), Str(_)) | (Some(id), Int(0), Int(_)) => self.tree.set(id, value),
-            _ => self.if_absent(key, value),
-        }
-    }
-
-    /// The map at `key`, which is made if it is absent.
-    fn child(&mut self, key: &str) -> Edit<'_> {
-        self.if_absent(key, Map);
-        let id = self.get(key).id().unwrap_or(self.id);
-        Edit { tree: self.tree, id }
-    }
-
-    fn each(&mut self, keys: &str, mut edit: impl FnMut(&mut Edit<'_>)) {
-        if let Some(list) = self.get(keys).id() {
-            self.tree.edit_children(list, |tree, id| edit(&mut Edit { tree, id }));
-        }
-    }
-
-    /// Gives the map at `key` each member of the map `source` that it lacks.
-    fn inherit(&mut self, key: &str, source: Option<NodeId>) {
-        let Some(source) = source.filter(|&source| !self.tree.node(source).is_empty()) else { return };
-        let target = self.child(key).id;
-        let present: Seen<_> = self.tree.node(target).members().map(Node::key).collect();
-        let lacking = self.tree.node(source).members().filter(|member| !present.contains(&member.key()));
-        for member in lacking.filter_map(Node::id).collect::<Vec<_>>() {
-            self.tree.copy_member(member, target);
-        }
-    }
+/// `name` is that of the Go type.
+pub(super) fn apply(name: &str, edit: &mut Edit<'_>) {
+    default_pods(name, edit);
+    default_workloads(name, edit);
+    default_others(name, edit);
 }
 
 fn default_pods(name: &str, edit: &mut Edit<'_>) {
@@ -135,10 +18,19 @@ fn default_pods(name: &str, edit: &mut Edit<'_>) {
             edit.if_zero("restartPolicy", Str("Always"));
             edit.if_zero("schedulerName", Str("default-scheduler"));
             edit.if_absent("terminationGracePeriodSeconds", Int(30));
+            // Without the gate for restart rules, the only policy of a container's own is a sidecar's.
+            for (list, kept) in [("containers", None), ("initContainers", Some("Always"))] {
+                edit.each(list, |container| {
+                    let policy = container.get("restartPolicy");
+                    if policy.is_str() && policy.str() != kept {
+                        container.remove("restartPolicy");
+                    }
+                });
+            }
             if edit.get("serviceAccount").is_given() {
                 let alias = edit.get("serviceAccount").text().to_owned();
                 edit.if_zero("serviceAccountName", Str(&alias));
-                edit.tree.retain(edit.id, |member| member.key() != "serviceAccount");
+                edit.remove("serviceAccount");
             }
         }
         "Container" | "EphemeralContainer" => {
@@ -235,15 +127,13 @@ fn default_rollout(strategy: &mut Edit<'_>, unavailable: Value<'_>, surge: Value
 fn default_others(name: &str, edit: &mut Edit<'_>) {
     match name {
         "PersistentVolumeClaimSpec" | "PersistentVolumeSpec" => edit.if_absent("volumeMode", Str("Filesystem")),
-        // Without the gate for sources in other namespaces, a reference to one is dropped whole.
-        "PersistentVolumeClaim" if edit.get("spec.dataSourceRef.namespace").is_given() => {
-            let spec = edit.child("spec").id;
-            edit.tree.retain(spec, |member| member.key() != "dataSourceRef");
-        }
+        "PersistentVolumeClaim" => default_data_source(&mut edit.child("spec")),
         // The server names it with a new UUID.
         "LimitRange" if !edit.get("metadata.generateName").is_given() => {
             edit.child("metadata").if_zero("name", Str("generated"))
         }
+        // The server sets this label to the name.
+        "Namespace" => edit.child("metadata").child("labels").remove("kubernetes.io/metadata.name"),
         "StorageClass" => {
             edit.if_absent("reclaimPolicy", Str("Delete"));
             edit.if_absent("volumeBindingMode", Str("Immediate"));
@@ -260,9 +150,10 @@ fn default_others(name: &str, edit: &mut Edit<'_>) {
         "ServiceSpec" => edit.if_zero("type", Str("ClusterIP")),
         "ServicePort" => {
             if let Some(port) = edit.get("port").int().filter(|_| !edit.get("targetPort").is_given()) {
-                edit.if_zero("targetPort", Int(port));
+                edit.tree.insert(edit.id, "targetPort", Int(port));
             }
         }
+        "EndpointPort" => edit.if_zero("protocol", Str("TCP")),
         "RoleRef" => edit.if_zero("apiGroup", Str("rbac.authorization.k8s.io")),
         "PriorityClass" => edit.if_absent("preemptionPolicy", Str("PreemptLowerPriority")),
         "LimitRangeItem" if edit.get("type").text() == "Container" => {
@@ -277,5 +168,22 @@ fn default_others(name: &str, edit: &mut Edit<'_>) {
             }
         }
         _ => {}
+    }
+}
+
+fn default_data_source(spec: &mut Edit<'_>) {
+    // Without the gate for sources in other namespaces, a reference to one is dropped whole.
+    if spec.get("dataSourceRef.namespace").is_given() {
+        spec.remove("dataSourceRef");
+    }
+    let (source, reference) = (spec.get("dataSource"), spec.get("dataSourceRef"));
+    let is_known = matches!(
+        (source.get("apiGroup").text(), source.kind()),
+        ("", "PersistentVolumeClaim") | ("snapshot.storage.k8s.io", "VolumeSnapshot")
+    );
+    if !source.is_set() {
+        spec.inherit("dataSource", reference.id());
+    } else if !is_known && !reference.is_set() {
+        spec.remove("dataSource");
     }
 }
