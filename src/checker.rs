@@ -7,7 +7,8 @@ use crate::object::{Document, Fault, InputError, Locator, Report, Source, manife
 use crate::systems::katib;
 use crate::validate::builtin::{self, Release};
 use crate::validate::custom::{self, Catalog, Catalogs};
-use crate::validate::{Cluster, Judgement, ObjectIndex, Request, Wanted, metadata};
+use crate::validate::repeats::Repeats;
+use crate::validate::{Cluster, Judgement, ObjectIndex, Request, Wanted, intent, metadata};
 
 /// What a [`Checker`] knows about the cluster.
 #[contract]
@@ -66,18 +67,29 @@ impl Checker {
         let locator = Locator::new(source);
         let cluster = Cluster::new(&self.context, self.default_namespace(), source);
         let catalogs = Catalogs::new(&self.catalog, source);
-        let judge = |manifest| self.judge(&manifest, &cluster, &catalogs, &locator);
+        let mut repeats = Repeats::default();
+        let mut judge = |manifest: Document| {
+            let mut judgement = self.judge(&manifest, &cluster, &catalogs, &locator);
+            judgement.findings.extend(repeats.note(manifest.tree.root(), &locator));
+            judgement
+        };
         let unreadable = |fault: Fault| Judgement::unreadable(&source.name, fault.into_finding(&locator));
-        let mut judgements: Vec<_> = manifests(&source.text)
-            .map(|manifest| manifest.map_or_else(unreadable, judge))
-            .collect();
+        let mut judgements: Vec<_> =
+            manifests(&source.text).map(|manifest| manifest.map_or_else(unreadable, &mut judge)).collect();
         if judgements.is_empty() {
             judgements.push(unreadable(Fault::empty()));
         }
+        intent::review(&source.text, &mut judgements);
         judgements
     }
 
-    fn judge(&self, manifest: &Document, cluster: &Cluster<'_>, catalogs: &Catalogs<'_>, locator: &Locator<'_>) -> Judgement {
+    fn judge(
+        &self,
+        manifest: &Document,
+        cluster: &Cluster<'_>,
+        catalogs: &Catalogs<'_>,
+        locator: &Locator<'_>,
+    ) -> Judgement {
         let object = manifest.tree.root();
         let mut report = Report::default();
         if metadata::check_envelope(object, &mut report) {

@@ -3,9 +3,9 @@
 pub(crate) mod builtin;
 mod cel;
 mod cluster;
-pub(crate) mod intent;
 pub(crate) mod custom;
 mod durations;
+pub(crate) mod intent;
 mod judgement;
 mod labels;
 pub(crate) mod metadata;

@@ -257,7 +257,8 @@ impl List {
     fn equals(&self, other: &Self, meter: &mut Meter) -> Result<bool, Halt> {
         let index = self.index(meter)?;
         for (position, item) in other.items.iter().enumerate() {
-            let position = if self.identity == Identity::Position { Some(position) } else { self.find(&index, item, meter)? };
+            let position =
+                if self.identity == Identity::Position { Some(position) } else { self.find(&index, item, meter)? };
             match position.and_then(|position| self.items.get(position)) {
                 Some(ours) if ours.equals(item, meter)? => {}
                 _ => return Ok(false),

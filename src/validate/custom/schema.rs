@@ -47,8 +47,12 @@ pub(super) struct Schema {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Bound {
-    Minimum { is_exclusive: bool },
-    Maximum { is_exclusive: bool },
+    Minimum {
+        is_exclusive: bool,
+    },
+    Maximum {
+        is_exclusive: bool,
+    },
     MultipleOf,
     /// Of the size of a value of this type.
     AtLeast(Wanted),

@@ -163,7 +163,9 @@ fn breaks(node: Node<'_>, bound: Bound, limit: f64) -> bool {
 impl Fault<'_> {
     fn stops_rules(&self) -> bool {
         match self {
-            Self::Type(_) | Self::Missing | Self::Choice(_) | Self::Format(_) | Self::Bound(Bound::AtMost(_), _) => true,
+            Self::Type(_) | Self::Missing | Self::Choice(_) | Self::Format(_) | Self::Bound(Bound::AtMost(_), _) => {
+                true
+            }
             Self::Pattern(_) | Self::Bound(..) | Self::Combination(..) => false,
         }
     }

@@ -18,7 +18,10 @@ fn a_schema_must_be_structural() {
              items: {type: object, properties: {a: {type: string}}}}",
             ".items.properties[a].default Required",
         ),
-        ("{type: object, x-kubernetes-validations: [{rule: has(self.a)}]}", ".x-kubernetes-validations[0].rule Invalid"),
+        (
+            "{type: object, x-kubernetes-validations: [{rule: has(self.a)}]}",
+            ".x-kubernetes-validations[0].rule Invalid",
+        ),
         ("{type: string, x-kubernetes-validations: [{rule: self}]}", ".x-kubernetes-validations[0].rule Invalid"),
         (
             "{type: array, items: {type: string, x-kubernetes-validations: [{rule: self == oldSelf}]}}",

@@ -24,7 +24,8 @@ fn pool(spec: &str) -> String {
 }
 
 fn judge(crd: Option<&str>, old: Option<&str>, object: &str) -> Judgement {
-    let setup = CheckerSetup { context: crd.map(source).into_iter().collect(), old: old.map(source).into_iter().collect() };
+    let setup =
+        CheckerSetup { context: crd.map(source).into_iter().collect(), old: old.map(source).into_iter().collect() };
     Checker::new(&setup, &CheckOptions::default()).unwrap().check(&source(object)).pop().unwrap()
 }
 
