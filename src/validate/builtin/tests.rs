@@ -205,6 +205,10 @@ fn an_update_may_leave_out_what_the_server_defaulted() {
 
 #[test]
 fn networking() {
+    creates(
+        &object("discovery.k8s.io/v1 EndpointSlice", "addressType: IPv4, ports: [{protocol: TCP}]"),
+        "TCP => '' => NotSupported ports[0].protocol",
+    );
     let service = object("v1 Service", "spec: {clusterIP: 10.0.0.1, ports: [{port: 80}]}");
     creates(
         &service,

@@ -153,7 +153,7 @@ fn default_others(name: &str, edit: &mut Edit<'_>) {
                 edit.tree.insert(edit.id, "targetPort", Int(port));
             }
         }
-        "EndpointPort" => edit.if_zero("protocol", Str("TCP")),
+        "EndpointSubset" => edit.each("ports", |port| port.if_zero("protocol", Str("TCP"))),
         "RoleRef" => edit.if_zero("apiGroup", Str("rbac.authorization.k8s.io")),
         "PriorityClass" => edit.if_absent("preemptionPolicy", Str("PreemptLowerPriority")),
         "LimitRangeItem" if edit.get("type").text() == "Container" => {
