@@ -46,7 +46,7 @@ impl Variations {
         collect_pointers(original, "", &mut pointers);
         pointers.retain(|pointer| {
             let key = pointer.strip_prefix("/metadata").unwrap_or(pointer).split('/').nth(1).unwrap_or_default();
-            !FIXED.contains(&key) && !(is_update && matches!(pointer.as_str(), "/metadata" | "/metadata/name"))
+            !(FIXED.contains(&key) || is_update && matches!(pointer.as_str(), "/metadata" | "/metadata/name"))
         });
         let pointer = self.0.choice(&pointers).unwrap();
         let other = original.pointer(self.0.choice(&pointers).unwrap()).unwrap();

@@ -79,7 +79,7 @@ fn disagreements(paths: &[PathBuf], seed: u64, count: usize) -> usize {
 fn read(kubernetes: &Kubernetes, paths: &[PathBuf]) -> Vec<Json> {
     let mut kubectl = kubernetes.command("kubectl");
     kubectl.args("label --local --recursive -ojson kubeverdict-".split(' '));
-    paths.iter().for_each(|path| drop(kubectl.arg("-f").arg(path)));
+    kubectl.args(paths.iter().flat_map(|path| ["-f".as_ref(), path.as_os_str()]));
     serde_json::Deserializer::from_str(&crate::support::stdout_of(&mut kubectl, ""))
         .into_iter()
         .map(Result::unwrap)
