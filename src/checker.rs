@@ -68,16 +68,21 @@ impl Checker {
         let catalogs = Catalogs::new(&self.catalog, source);
         let judge = |manifest| self.judge(&manifest, &cluster, &catalogs, &locator);
         let unreadable = |fault: Fault| Judgement::unreadable(&source.name, fault.into_finding(&locator));
-        let mut judgements: Vec<_> = manifests(&source.text)
-            .map(|manifest| manifest.map_or_else(unreadable, judge))
-            .collect();
+        let mut judgements: Vec<_> =
+            manifests(&source.text).map(|manifest| manifest.map_or_else(unreadable, judge)).collect();
         if judgements.is_empty() {
             judgements.push(unreadable(Fault::empty()));
         }
         judgements
     }
 
-    fn judge(&self, manifest: &Document, cluster: &Cluster<'_>, catalogs: &Catalogs<'_>, locator: &Locator<'_>) -> Judgement {
+    fn judge(
+        &self,
+        manifest: &Document,
+        cluster: &Cluster<'_>,
+        catalogs: &Catalogs<'_>,
+        locator: &Locator<'_>,
+    ) -> Judgement {
         let object = manifest.tree.root();
         let mut report = Report::default();
         if metadata::check_envelope(object, &mut report) {

@@ -53,10 +53,13 @@ pub(crate) fn parse_loose(text: &str) -> Option<i64> {
     let (mut rest, mut total) = (text, None::<i64>);
     while !rest.is_empty() {
         let (number, word);
-        (number, rest) = split_while(rest.trim_start_matches(|it: char| !it.is_ascii_digit()), |it| it.is_ascii_digit());
+        (number, rest) =
+            split_while(rest.trim_start_matches(|it: char| !it.is_ascii_digit()), |it| it.is_ascii_digit());
         (word, rest) = split_while(rest.trim_ascii_start(), |it| it.is_ascii_alphabetic() || it == 'µ');
         let word = word.to_ascii_lowercase();
-        if let Some((.., unit)) = UNITS.iter().find(|(short, name, _)| short.contains(&&*word) || word.starts_with(name)) {
+        if let Some((.., unit)) =
+            UNITS.iter().find(|(short, name, _)| short.contains(&&*word) || word.starts_with(name))
+        {
             total = Some(total.unwrap_or_default().wrapping_add(number.parse::<i64>().ok()?.wrapping_mul(*unit)));
         }
     }

@@ -43,6 +43,10 @@ impl Meter {
         if self.rule_cost > RULE_COST { Err(Halt::RuleCost) } else { Ok(()) }
     }
 
+    pub(crate) fn refund(&mut self, cost: usize) {
+        self.rule_cost = self.rule_cost.saturating_sub(cost as u64);
+    }
+
     /// Ends one evaluation, and adds its cost to the object's.
     pub(crate) fn settle(&mut self) -> Result<(), Halt> {
         self.object_cost = self.object_cost.saturating_add(std::mem::take(&mut self.rule_cost));

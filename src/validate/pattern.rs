@@ -79,9 +79,10 @@ fn charge(machine: &PikeVM, bytes: usize, meter: &mut Meter) -> Result<(), Halt>
 fn compile(source: &str) -> Result<PikeVM, Halt> {
     let rust = re2::translate(source).map_err(|fault| Halt::Error(format!("{} has {fault}", quoted(source))))?;
     let config = Config::new().nfa_size_limit(Some(PATTERN_BYTES)).which_captures(WhichCaptures::Implicit);
-    PikeVM::builder().thompson(config).build(&rust).map_err(|_| {
-        Halt::Unsupported(format!("the pattern {} is over the limit on size or depth", quoted(source)))
-    })
+    PikeVM::builder()
+        .thompson(config)
+        .build(&rust)
+        .map_err(|_| Halt::Unsupported(format!("the pattern {} is over the limit on size or depth", quoted(source))))
 }
 
 #[cfg(test)]

@@ -158,7 +158,11 @@ impl<'a> Scanner<'a> {
         }
         if self.eat("P<") || self.eat("<") {
             let name = self.take_while(|it| it.is_ascii_alphanumeric() || it == '_');
-            return if !name.is_empty() && self.eat(">") { Ok(self.write("(?:", Token::Open)) } else { Err(Fault::Group) };
+            return if !name.is_empty() && self.eat(">") {
+                Ok(self.write("(?:", Token::Open))
+            } else {
+                Err(Fault::Group)
+            };
         }
         let is_flag = |letter| "imsU".contains(letter);
         let set = self.take_while(is_flag);

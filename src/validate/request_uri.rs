@@ -15,9 +15,8 @@ impl Uri {
         if text.bytes().any(|byte| byte.is_ascii_control()) {
             return None;
         }
-        let is_scheme = |scheme: &str| {
-            scheme.starts_with(|first: char| first.is_ascii_alphabetic()) && is_made_of(scheme, "+-.")
-        };
+        let is_scheme =
+            |scheme: &str| scheme.starts_with(|first: char| first.is_ascii_alphabetic()) && is_made_of(scheme, "+-.");
         let (scheme, rest) = text.split_once(':').filter(|(scheme, _)| is_scheme(scheme)).unwrap_or(("", text));
         let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
         let (authority, path) = match rest.strip_prefix("//").filter(|_| !scheme.is_empty()) {

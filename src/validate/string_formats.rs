@@ -48,8 +48,16 @@ static FORMATS: [Format; 23] = [
     Format::tested("mac", "a MAC address", is_mac),
     Format::shaped("uuid", "a UUID", r"(?i)^[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}$"),
     Format::shaped("uuid3", "a version 3 UUID", r"(?i)^[\da-f]{8}-?[\da-f]{4}-?3[\da-f]{3}-?[\da-f]{4}-?[\da-f]{12}$"),
-    Format::shaped("uuid4", "a version 4 UUID", r"(?i)^[\da-f]{8}-?[\da-f]{4}-?4[\da-f]{3}-?[89ab][\da-f]{3}-?[\da-f]{12}$"),
-    Format::shaped("uuid5", "a version 5 UUID", r"(?i)^[\da-f]{8}-?[\da-f]{4}-?5[\da-f]{3}-?[89ab][\da-f]{3}-?[\da-f]{12}$"),
+    Format::shaped(
+        "uuid4",
+        "a version 4 UUID",
+        r"(?i)^[\da-f]{8}-?[\da-f]{4}-?4[\da-f]{3}-?[89ab][\da-f]{3}-?[\da-f]{12}$",
+    ),
+    Format::shaped(
+        "uuid5",
+        "a version 5 UUID",
+        r"(?i)^[\da-f]{8}-?[\da-f]{4}-?5[\da-f]{3}-?[89ab][\da-f]{3}-?[\da-f]{12}$",
+    ),
     Format::tested("isbn", "an ISBN", |text| is_isbn10(text) || is_isbn13(text)),
     Format::tested("isbn10", "an ISBN of 10 digits", is_isbn10),
     Format::tested("isbn13", "an ISBN of 13 digits", is_isbn13),
@@ -101,7 +109,8 @@ fn is_base64(text: &str) -> bool {
 
 /// Symbols count as letters. A name without dots may have a dash only in second place.
 fn is_hostname(text: &str) -> bool {
-    let is_letter = |it: char| it.is_ascii_alphanumeric() || "$+<=>^`|~".contains(it) || !it.is_ascii() && !it.is_whitespace();
+    let is_letter =
+        |it: char| it.is_ascii_alphanumeric() || "$+<=>^`|~".contains(it) || !it.is_ascii() && !it.is_whitespace();
     let is_label = |label: &str| {
         label.starts_with(is_letter) && label.ends_with(is_letter) && label.chars().all(|it| is_letter(it) || it == '-')
     };
@@ -118,7 +127,8 @@ fn is_hostname(text: &str) -> bool {
 fn address_bits(text: &str) -> Option<u32> {
     let mut plain = String::new();
     for part in text.split_inclusive(['.', ':']) {
-        let zeros = part.bytes().zip(part.bytes().skip(1)).take_while(|&(it, next)| it == b'0' && next.is_ascii_hexdigit());
+        let zeros =
+            part.bytes().zip(part.bytes().skip(1)).take_while(|&(it, next)| it == b'0' && next.is_ascii_hexdigit());
         plain.push_str(part.get(zeros.count()..)?);
     }
     plain.parse::<Ipv4Addr>().map(|_| 32).or_else(|_| plain.parse::<Ipv6Addr>().map(|_| 128)).ok()
@@ -140,7 +150,8 @@ fn is_mac(text: &str) -> bool {
 /// The sum of an ISBN's digits, each times the weight of its place.
 fn isbn_sum(text: &str, length: u32, weight: fn(u32) -> u32) -> Option<u32> {
     let digits = || text.chars().filter(|&letter| letter != '-' && !letter.is_ascii_whitespace());
-    let value = |letter: char, place| if letter == 'X' && (place, length) == (10, 10) { Some(10) } else { letter.to_digit(10) };
+    let value =
+        |letter: char, place| if letter == 'X' && (place, length) == (10, 10) { Some(10) } else { letter.to_digit(10) };
     let weighted = digits().zip(1..).map(|(letter, place)| Some(value(letter, place)? * weight(place)));
     (digits().count() == length as usize).then(|| weighted.sum())?
 }

@@ -137,7 +137,9 @@ fn rules_of(kind: &str) -> (Option<names::Check>, fn(Change<'_>, &mut Rules<'_>)
         "Lease" => (subdomain, cluster::check_lease),
         "PriorityClass" => (subdomain, cluster::check_priority_class),
         "RuntimeClass" => (subdomain, cluster::check_runtime_class),
-        "CustomResourceDefinition" => (subdomain, |change, rules| custom::check_definition(change.new, change.old, rules)),
+        "CustomResourceDefinition" => {
+            (subdomain, |change, rules| custom::check_definition(change.new, change.old, rules))
+        }
         "APIService" => (segment, cluster::check_api_service),
         _ => (subdomain, |_, _| {}),
     }

@@ -30,7 +30,8 @@ impl Evaluator<'_> {
             Expr::Conditional(parts) => {
                 let [condition, then, otherwise] = &**parts;
                 let branch = if self.test(condition)? { then } else { otherwise };
-                self.evaluate(branch)
+                // The server does not charge for the variable with which a branch starts.
+                self.evaluate(branch).inspect(|_| self.meter.refund(is_path(branch).into()))
             }
             Expr::List(items) => self.list(items),
             Expr::Map(entries) => self.map(entries),
@@ -134,6 +135,14 @@ impl Evaluator<'_> {
 
 pub(super) fn map_key(value: &Value) -> Result<Key, Halt> {
     value.to_key().ok_or_else(|| Halt::Error(format!("a {} cannot be a map's key", value.type_name())))
+}
+
+fn is_path(expression: &Expr) -> bool {
+    match expression {
+        Expr::Variable(_) => true,
+        Expr::Select(select) => select.mode != Selection::Presence && is_path(&select.operand),
+        _ => false,
+    }
 }
 
 fn is_constant(expression: &Expr) -> bool {

@@ -42,7 +42,8 @@ impl<'a> Lowering<'a> {
         let lowered = match &tree.expr {
             ast::Expr::Literal(value) => Ok(Expr::Literal(literal(value))),
             ast::Expr::Ident(name) => {
-                let slot = self.variables.iter().rposition(|it| *it == name.trim_start_matches('.')).unwrap_or_default();
+                let slot =
+                    self.variables.iter().rposition(|it| *it == name.trim_start_matches('.')).unwrap_or_default();
                 self.uses_old_self |= slot == OLD_SELF;
                 Ok(Expr::Variable(slot))
             }
@@ -100,7 +101,9 @@ impl<'a> Lowering<'a> {
         let name = call.func_name.as_str();
         match (name, call.target.as_deref(), call.args.as_slice()) {
             ("_&&_" | "_||_", _, [a, b]) => Ok(Expr::Logic(name == "_||_", Box::new([self.lower(a)?, self.lower(b)?]))),
-            ("_?_:_", _, [a, b, c]) => Ok(Expr::Conditional(Box::new([self.lower(a)?, self.lower(b)?, self.lower(c)?]))),
+            ("_?_:_", _, [a, b, c]) => {
+                Ok(Expr::Conditional(Box::new([self.lower(a)?, self.lower(b)?, self.lower(c)?])))
+            }
             ("_?._", _, [operand, IdedExpr { expr: ast::Expr::Literal(LiteralValue::String(field)), .. }]) => {
                 self.select(operand, field, Selection::Optional)
             }
@@ -205,7 +208,8 @@ fn literal(value: &LiteralValue) -> Value {
 
 /// The field that a rule means by `a__dash__b` or `__namespace__`.
 fn unescape(name: &str) -> String {
-    const ESCAPES: [(&str, &str); 4] = [("__underscores__", "__"), ("__dot__", "."), ("__dash__", "-"), ("__slash__", "/")];
+    const ESCAPES: [(&str, &str); 4] =
+        [("__underscores__", "__"), ("__dot__", "."), ("__dash__", "-"), ("__slash__", "/")];
     let inner = name.strip_prefix("__").and_then(|name| name.strip_suffix("__"));
     if let Some(word) = RESERVED_WORDS.split(' ').find(|word| Some(*word) == inner) {
         return word.to_owned();

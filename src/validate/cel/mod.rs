@@ -3,6 +3,7 @@
 mod evaluate;
 mod expression;
 mod library;
+mod list;
 mod loops;
 mod lower;
 mod parse;
@@ -13,9 +14,10 @@ mod typecheck;
 mod types;
 mod value;
 
+pub(crate) use list::Identity;
 pub(crate) use parse::Fault;
 pub(crate) use types::Type;
-pub(crate) use value::{Identity, Key, Value};
+pub(crate) use value::{Key, Value};
 
 use super::meter::{Halt, Meter};
 

@@ -68,7 +68,9 @@ fn depth_bound(text: &str) -> usize {
             }
             b'&' | b'|' | b',' => level.longest_chain = level.longest_chain.max(std::mem::take(&mut level.chain)),
             b'?' if !matches!(previous, [_, b'.' | b'[']) => level.conditionals += 1,
-            b'n' if matches!(previous, [before, b'i'] if !before.is_ascii_alphabetic() || before == b'u') => level.chain += 1,
+            b'n' if matches!(previous, [before, b'i'] if !before.is_ascii_alphabetic() || before == b'u') => {
+                level.chain += 1
+            }
             b'.' | b'+' | b'-' | b'*' | b'/' | b'%' | b'!' | b'=' | b'<' | b'>' => level.chain += 1,
             _ => {}
         }

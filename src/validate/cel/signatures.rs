@@ -78,7 +78,8 @@ impl Bindings {
             return slot.is_some();
         }
         let ((wanted, parameters), (found, arguments)) = (parameter.parts(), argument.parts());
-        found == "dyn" || found == wanted && parameters.iter().zip(arguments).all(|(it, argument)| self.bind(it, argument))
+        found == "dyn"
+            || found == wanted && parameters.iter().zip(arguments).all(|(it, argument)| self.bind(it, argument))
     }
 
     fn substitute(&mut self, result: &Type) -> Type {

@@ -138,7 +138,8 @@ fn check_literals(call: &Call) -> Result<(), String> {
     if let [Expr::Literal(text @ Value::Str(_))] = call.arguments.as_slice()
         && library::is_conversion(call.name)
     {
-        library::call(call.name, std::slice::from_ref(text), None, &mut Meter::default()).map_err(|it| it.to_string())?;
+        library::call(call.name, std::slice::from_ref(text), None, &mut Meter::default())
+            .map_err(|it| it.to_string())?;
     }
     Ok(())
 }

@@ -104,7 +104,8 @@ impl Definition {
             let served = spec.get("versions").items().filter(|version| version.get("served").is_given());
             a_few(&served.map(|version| quoted(version.get("name").text())).collect::<Vec<_>>())
         };
-        let Some((version, compiled)) = found.filter(|(version, _)| version.at("schema.openAPIV3Schema").is_map()) else {
+        let Some((version, compiled)) = found.filter(|(version, _)| version.at("schema.openAPIV3Schema").is_map())
+        else {
             let help = format!("supply an apiextensions.k8s.io/v1 CRD that has one; this one serves {}", served());
             report.unknown(field, "unknown-kind", format!("the CRD has no schema for {}", named())).help(help);
             return None;

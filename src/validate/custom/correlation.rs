@@ -18,8 +18,9 @@ pub(super) struct Place<'a> {
 }
 
 impl<'a> Place<'a> {
+    /// An object as a whole always counts as changed, because no schema declares all of its metadata.
     pub(super) fn root(new: Node<'a>, old: Node<'a>, schema: &'a Schema) -> Self {
-        Self { new, old, schema, is_unchanged: is_same(new, old, Some(schema)) }
+        Self { new, old, schema, is_unchanged: false }
     }
 
     /// The members or items that have a schema which is `wanted`.
@@ -38,7 +39,8 @@ pub(super) fn inner<'s>(parent: Node<'_>, child: Node<'_>, schema: Option<&'s Sc
     if parent.is_map() { schema?.member(child.key()) } else { schema?.items.as_deref() }
 }
 
-/// Deep equality, in which a schema lets the items of keyed lists come in any order.
+/// Deep equality, in which a schema lets the items of keyed lists come in any order, and makes a field that it
+/// does not declare count as changed.
 pub(super) fn is_same(new: Node<'_>, old: Node<'_>, schema: Option<&Schema>) -> bool {
     if new.value() != old.value() || new.len() != old.len() {
         return false;
@@ -47,7 +49,10 @@ pub(super) fn is_same(new: Node<'_>, old: Node<'_>, schema: Option<&Schema>) -> 
         return new.items().zip(old.items()).all(|(new, old)| is_same(new, old, None));
     }
     let stored = Stored::new(old, schema);
-    new.children().all(|child| is_same(child, stored.counterpart(child), inner(new, child, schema)))
+    new.children().all(|child| {
+        let inner = inner(new, child, schema);
+        inner.is_some() == schema.is_some() && is_same(child, stored.counterpart(child), inner)
+    })
 }
 
 /// Text that is equal for equal values.

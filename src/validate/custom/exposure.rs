@@ -35,11 +35,11 @@ pub(super) fn type_of(schema: &Schema) -> Option<Type> {
 }
 
 fn map_type(schema: &Schema) -> Option<Type> {
-    if let Some(values) = schema.additional.as_ref().filter(|_| schema.properties.is_empty()) {
-        let values = if values.wanted.is_none() && !values.preserves_unknown { Type::Dyn } else { type_of(values)? };
-        return Some(Type::of("map", [Type::simple("string"), values]));
+    if let Some(values) = schema.map_values() {
+        return type_of(values).map(|values| Type::of("map", [Type::simple("string"), values]));
     }
-    let mut fields: BTreeMap<_, _> = schema.properties.iter().filter_map(|(name, it)| Some((name.clone(), type_of(it)?))).collect();
+    let mut fields: BTreeMap<_, _> =
+        schema.properties.iter().filter_map(|(name, it)| Some((name.clone(), type_of(it)?))).collect();
     if schema.is_resource {
         let strings = |names: [&str; 2]| names.map(|name| (name.to_owned(), Type::simple("string")));
         let mut metadata = match fields.remove("metadata") {
@@ -62,7 +62,7 @@ pub(super) fn value_of(node: Node<'_>, schema: Option<&Schema>, meter: &mut Mete
             let identity = schema.map(|schema| schema.identity.clone()).unwrap_or_default();
             Value::list(node.items().map(child).collect::<Result<_, _>>()?, identity)
         }
-        (object::Value::Map, Some(Wanted::Map)) if schema.is_some_and(|it| it.additional.is_none() || !it.properties.is_empty()) => {
+        (object::Value::Map, Some(Wanted::Map)) if schema.and_then(Schema::map_values).is_none() => {
             let mut fields = BTreeMap::new();
             for field in node.members().filter(|field| field.is_set()) {
                 fields.insert(field.key().to_owned(), child(field)?);

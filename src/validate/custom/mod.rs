@@ -43,7 +43,12 @@ pub(crate) fn check(request: Request<'_>, catalogs: &Catalogs<'_>, report: &mut 
     }
 }
 
-fn check_content(object: Node<'_>, old: Option<Node<'_>>, version: Version<'_>, report: &mut Report) -> Result<(), Halt> {
+fn check_content(
+    object: Node<'_>,
+    old: Option<Node<'_>>,
+    version: Version<'_>,
+    report: &mut Report,
+) -> Result<(), Halt> {
     let (schema, meter) = (version.schema, &mut Meter::default());
     let before = report.count();
     let mut new = prepare::decode(object, schema, meter, report)?;

@@ -36,7 +36,13 @@ struct Pruner<'r> {
 
 impl Pruner<'_> {
     /// `outer` is the schema of the enclosing map. A list that preserves unknown fields passes that on to its items.
-    fn visit(&mut self, node: Node<'_>, schema: Option<&Schema>, outer: Option<&Schema>, keeps: bool) -> Result<(), Halt> {
+    fn visit(
+        &mut self,
+        node: Node<'_>,
+        schema: Option<&Schema>,
+        outer: Option<&Schema>,
+        keeps: bool,
+    ) -> Result<(), Halt> {
         let keeps = keeps || schema.is_some_and(|schema| schema.preserves_unknown);
         for item in node.items() {
             self.visit(item, schema.and_then(|schema| schema.items.as_deref()), outer, keeps)?;
@@ -52,7 +58,8 @@ impl Pruner<'_> {
     }
 
     fn refuse(&mut self, member: Node<'_>, schema: Option<&Schema>, outer: Option<&Schema>) -> Result<(), Halt> {
-        let declares = |schema: &Schema| schema.properties.contains_key(member.key()) || schema.is_envelope(member.key());
+        let declares =
+            |schema: &Schema| schema.properties.contains_key(member.key()) || schema.is_envelope(member.key());
         let known = || schema.into_iter().flat_map(|schema| &schema.properties);
         self.meter.values(known().count())?;
         let elsewhere = match known().find(|(_, neighbour)| declares(neighbour)) {
@@ -85,7 +92,8 @@ fn fill(tree: &mut Tree, id: NodeId, schema: &Schema, meter: &mut Meter) -> Resu
             }
         }
     }
-    let inner = |child: Node<'_>| child.id().zip(if is_map { schema.member(child.key()) } else { schema.items.as_deref() });
+    let inner =
+        |child: Node<'_>| child.id().zip(if is_map { schema.member(child.key()) } else { schema.items.as_deref() });
     let needs_filling = |child: &Node<'_>| !child.is_set() || child.is_map() || child.is_list();
     let children: Vec<_> = tree.node(id).children().filter(needs_filling).filter_map(inner).collect();
     children.into_iter().try_for_each(|(child, inner)| fill(tree, child, inner, meter))

@@ -47,8 +47,12 @@ pub(super) struct Schema {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Bound {
-    Minimum { is_exclusive: bool },
-    Maximum { is_exclusive: bool },
+    Minimum {
+        is_exclusive: bool,
+    },
+    Maximum {
+        is_exclusive: bool,
+    },
     MultipleOf,
     /// Of the size of a value of this type.
     AtLeast(Wanted),
@@ -118,6 +122,11 @@ impl Schema {
     /// The schema of a map's member.
     pub(super) fn member(&self, key: &str) -> Option<&Self> {
         self.properties.get(key).or(self.additional.as_ref()).map(Box::as_ref)
+    }
+
+    /// The schema of every value, if this is a map rather than an object with fields. `true` is not a schema.
+    pub(super) fn map_values(&self) -> Option<&Self> {
+        self.additional.as_deref().filter(|values| values.wanted.is_some() || values.preserves_unknown)
     }
 
     /// Whether the member is one that every object has, which the schema need not declare.

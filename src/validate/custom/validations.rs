@@ -16,7 +16,13 @@ const SHOWN: usize = 400;
 
 /// Paths start with `path`. If the object `has_faults` at which the server stops, a rule that cannot be evaluated is
 /// probably tripping over one of them, which is said as a warning.
-pub(super) fn check(place: Place<'_>, path: String, has_faults: bool, meter: &mut Meter, report: &mut Report) -> Result<(), Halt> {
+pub(super) fn check(
+    place: Place<'_>,
+    path: String,
+    has_faults: bool,
+    meter: &mut Meter,
+    report: &mut Report,
+) -> Result<(), Halt> {
     match (Walk { has_faults, meter, report }).visit(place, &path) {
         Err(Halt::RuleCost | Halt::ObjectCost) => Ok(()),
         outcome => outcome,

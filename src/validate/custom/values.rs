@@ -124,14 +124,20 @@ impl<'a> Walk<'a, '_> {
 }
 
 fn fits(node: Node<'_>, wanted: Wanted, schema: &Schema) -> bool {
+    let has_format = schema.format.is_some() || schema.format_name == "password";
     match node.value() {
+        // Where there is a format, the server takes any string or list for the right type.
+        Value::Str(_) | Value::List
+            if has_format && !matches!(wanted, Wanted::Integer | Wanted::Number | Wanted::IntegerOrText) =>
+        {
+            true
+        }
         Value::Absent | Value::Null => schema.is_nullable,
         Value::Bool(_) => wanted == Wanted::Flag,
         Value::Int(_) => matches!(wanted, Wanted::Integer | Wanted::Number | Wanted::IntegerOrText),
         Value::Float(_) => wanted == Wanted::Number,
         Value::Str(_) => matches!(wanted, Wanted::Text | Wanted::IntegerOrText),
-        // The server overlooks a list in the place of a string that has a format.
-        Value::List => wanted == Wanted::List || wanted == Wanted::Text && schema.format.is_some(),
+        Value::List => wanted == Wanted::List,
         Value::Map => wanted == Wanted::Map,
     }
 }
@@ -163,7 +169,9 @@ fn breaks(node: Node<'_>, bound: Bound, limit: f64) -> bool {
 impl Fault<'_> {
     fn stops_rules(&self) -> bool {
         match self {
-            Self::Type(_) | Self::Missing | Self::Choice(_) | Self::Format(_) | Self::Bound(Bound::AtMost(_), _) => true,
+            Self::Type(_) | Self::Missing | Self::Choice(_) | Self::Format(_) | Self::Bound(Bound::AtMost(_), _) => {
+                true
+            }
             Self::Pattern(_) | Self::Bound(..) | Self::Combination(..) => false,
         }
     }

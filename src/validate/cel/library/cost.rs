@@ -23,14 +23,16 @@ pub(in super::super) fn cost(name: &str, arguments: &[Value], meter: &mut Meter)
         ("string", [text @ Bytes(_)])
         | ("containsIP" | "containsCIDR" | "validate", [_, text])
         | (
-            "startsWith" | "endsWith" | "bytes" | "format" | "strings.quote" | "lowerAscii" | "upperAscii" | "substring"
-            | "trim" | "url" | "ip" | "isIP" | "cidr" | "isCIDR" | "quantity" | "isQuantity" | "semver" | "isSemver",
+            "startsWith" | "endsWith" | "bytes" | "format" | "strings.quote" | "lowerAscii" | "upperAscii"
+            | "substring" | "trim" | "url" | "ip" | "isIP" | "cidr" | "isCIDR" | "quantity" | "isQuantity" | "semver"
+            | "isSemver",
             [text @ Str(_), ..],
         ) => tenth(text.size()),
         ("replace" | "split" | "ip.isCanonical", [text, ..]) => tenth(2 * text.size()),
         ("join", [List(list), separator @ ..]) => {
             meter.values(list.items.len())?;
-            let separators = separator.first().map_or(0, Value::size).saturating_mul(list.items.len().saturating_sub(1));
+            let separators =
+                separator.first().map_or(0, Value::size).saturating_mul(list.items.len().saturating_sub(1));
             list.items.iter().map(Value::text_bytes).fold(separators, usize::saturating_add).div_ceil(5)
         }
         ("isSorted" | "sum" | "min" | "max" | "indexOf" | "lastIndexOf", [first, ..]) => traversal(first, meter)?,

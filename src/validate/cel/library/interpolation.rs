@@ -12,7 +12,8 @@ pub(super) fn format(template: &str, values: &[Value], meter: &mut Meter) -> Res
             None => ("6", clause),
         };
         let verb;
-        (verb, rest) = clause.split_at_checked(1).ok_or_else(|| Halt::error("a format ends in the middle of a clause"))?;
+        (verb, rest) =
+            clause.split_at_checked(1).ok_or_else(|| Halt::error("a format ends in the middle of a clause"))?;
         if verb == "%" {
             result.push('%');
             continue;

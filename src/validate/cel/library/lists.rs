@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::super::value::{List, Outcome};
+use super::super::list::List;
+use super::super::value::Outcome;
 use super::{Answer, Halt, Meter, Value, no_overload, operators};
 
 pub(super) fn call(name: &str, arguments: &[Value], meter: &mut Meter) -> Answer {
@@ -28,19 +29,27 @@ pub(super) fn call(name: &str, arguments: &[Value], meter: &mut Meter) -> Answer
             return Ok(parts.map(|parts| parts.join(separator.first().and_then(text).unwrap_or_default()).into()));
         }
         ("sets.contains", [List(a), List(b)]) => (!has_any(a, b, false, meter)?).into(),
-        ("sets.equivalent", [List(a), List(b)]) => (!has_any(a, b, false, meter)? && !has_any(b, a, false, meter)?).into(),
+        ("sets.equivalent", [List(a), List(b)]) => {
+            (!has_any(a, b, false, meter)? && !has_any(b, a, false, meter)?).into()
+        }
         ("sets.intersects", [List(a), List(b)]) => has_any(a, b, true, meter)?.into(),
         ("first", [List(list)]) => Value::optional(list.items.first().map(Value::read).transpose()?),
         ("last", [List(list)]) => Value::optional(list.items.last().map(Value::read).transpose()?),
         ("optional.unwrap" | "unwrapOpt", [List(list)]) => {
             meter.values(2 * list.items.len())?;
-            list.items.iter().filter_map(|item| if let Optional(inner) = item { inner.as_deref() } else { None }).cloned().collect()
+            list.items
+                .iter()
+                .filter_map(|item| if let Optional(inner) = item { inner.as_deref() } else { None })
+                .cloned()
+                .collect()
         }
         ("optional.of", [value]) => Value::optional(Some(value.clone())),
         ("optional.ofNonZeroValue", [value]) => Value::optional(Some(value.clone()).filter(|value| !is_zero(value))),
         ("optional.none", []) => Optional(None),
         ("hasValue", [Optional(inner)]) => inner.is_some().into(),
-        ("value", [Optional(inner)]) => inner.as_ref().ok_or_else(|| Halt::error("an optional has no value"))?.read()?,
+        ("value", [Optional(inner)]) => {
+            inner.as_ref().ok_or_else(|| Halt::error("an optional has no value"))?.read()?
+        }
         _ => return Ok(None),
     }))
 }
@@ -55,7 +64,10 @@ fn order(name: &str, a: &Value, b: &Value) -> Result<Ordering, Halt> {
 
 fn extreme(name: &str, list: &List, wanted: Ordering) -> Outcome {
     let first = list.items.first().ok_or_else(|| Halt::Error(format!("{name} of an empty list")))?;
-    list.items.iter().try_fold(first, |best, item| Ok(if order(name, item, best)? == wanted { item } else { best }))?.read()
+    list.items
+        .iter()
+        .try_fold(first, |best, item| Ok(if order(name, item, best)? == wanted { item } else { best }))?
+        .read()
 }
 
 fn position<'v>(items: impl Iterator<Item = (usize, &'v Value)>, wanted: &Value, meter: &mut Meter) -> Outcome {

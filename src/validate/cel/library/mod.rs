@@ -25,7 +25,9 @@ use crate::validate::pattern::Pattern;
 /// A library's result, or none if it has no such function for such arguments.
 type Answer = Result<Option<Value>, Halt>;
 
-const LIBRARIES: [fn(&str, &[Value], &mut Meter) -> Answer; 9] = [
+type Library = fn(&str, &[Value], &mut Meter) -> Answer;
+
+const LIBRARIES: [Library; 9] = [
     operators::call,
     strings::call,
     lists::call,

@@ -13,7 +13,7 @@ pub(super) fn call(name: &str, arguments: &[Value], meter: &mut Meter) -> Answer
         ("size", [value @ (Str(_) | Bytes(_) | List(_) | Map(_) | Object(_))]) => Int(value.size() as i64),
         ("_<_", [a, b]) => return Ok(a.compare(b).map(|order| order.is_lt().into())),
         ("_<=_", [a, b]) => return Ok(a.compare(b).map(|order| order.is_le().into())),
-        ("_>_" , [a, b]) => return Ok(a.compare(b).map(|order| order.is_gt().into())),
+        ("_>_", [a, b]) => return Ok(a.compare(b).map(|order| order.is_gt().into())),
         ("_>=_", [a, b]) => return Ok(a.compare(b).map(|order| order.is_ge().into())),
         ("@in", [item, List(list)]) => list.contains(item, meter)?.into(),
         ("@in", [key, map @ (Map(_) | Object(_))]) => look_up(map, key).is_some().into(),

@@ -45,6 +45,7 @@ fn is_held_as_integer(text: &str) -> bool {
     let suffix = text.trim_start_matches(|letter: char| letter.is_ascii_digit() || "+-.".contains(letter));
     let number = text.strip_suffix(suffix).unwrap_or_default();
     let decimals = number.split_once('.').map_or(0, |(_, fraction)| fraction.len());
-    let last_digit = if decimals == 0 { format!("1{suffix}") } else { format!(".{}1{suffix}", "0".repeat(decimals - 1)) };
+    let last_digit =
+        if decimals == 0 { format!("1{suffix}") } else { format!(".{}1{suffix}", "0".repeat(decimals - 1)) };
     Quantity::parse(&last_digit).is_some_and(Quantity::is_whole)
 }

@@ -17,7 +17,11 @@ fn compile_fault(text: &str) -> String {
 fn every_library_gives_the_servers_results() {
     for text in include_str!("true.txt").lines() {
         assert_eq!(run(text, &Value::Null), Ok(true), "{text}");
-        assert_eq!(Program::compile(text).unwrap().check_types(Type::Dyn, Type::Dyn), Ok(Type::simple("bool")), "{text}");
+        assert_eq!(
+            Program::compile(text).unwrap().check_types(Type::Dyn, Type::Dyn),
+            Ok(Type::simple("bool")),
+            "{text}"
+        );
     }
 }
 
@@ -42,7 +46,11 @@ fn cost_runs_out_where_the_servers_does() {
         ("self.all(x, self.all(i, y, y in [1,2] && self[0] == 1))", 377),
         ("self.all(x, self.all(y, (y > 0 ? x : y) == 1))", 407),
     ] {
-        assert_eq!([longest, longest + 1].map(|count| run(text, &ones(count))), [Ok(true), Err(Halt::RuleCost)], "{text}");
+        assert_eq!(
+            [longest, longest + 1].map(|count| run(text, &ones(count))),
+            [Ok(true), Err(Halt::RuleCost)],
+            "{text}"
+        );
     }
 }
 

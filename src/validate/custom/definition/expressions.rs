@@ -26,11 +26,16 @@ pub(super) fn check(site: Site<'_>, meter: &mut Meter, rules: &mut Rules<'_>) {
     if site.schema.rules.is_empty() {
         return;
     }
+    if site.schema.wanted.is_none() {
+        rules.invalid(site.node.get(RULES), "needs a schema that has a type");
+    }
     let this = meter.bytes(weight(site.node), 1).ok().and_then(|()| type_of(site.schema)).unwrap_or(Type::Dyn);
     for (entry, rule) in site.node.get(RULES).items().zip(&site.schema.rules) {
         check_fields(entry, rule, site, rules);
         let old = if rule.has_optional_old_self { Type::of("optional", [this.clone()]) } else { this.clone() };
-        for (key, expression, wanted) in [("rule", &rule.test, "bool"), ("messageExpression", &rule.message_expression, "string")] {
+        for (key, expression, wanted) in
+            [("rule", &rule.test, "bool"), ("messageExpression", &rule.message_expression, "string")]
+        {
             if !expression.text.is_empty() {
                 check_expression(entry.get(key), expression, [&this, &old], wanted, site, rules);
             }
@@ -55,7 +60,7 @@ fn check_fields(entry: Node<'_>, rule: &Rule, site: Site<'_>, rules: &mut Rules<
         rules.missing(entry.get("rule"), "is required");
     } else if message.is_given() && (rule.message.is_empty() || rule.message.contains(['\n', '\r'])) {
         rules.invalid(message, "must be one line of text");
-    } else if rule.test.text.contains(['\n', '\r']) && rule.message.is_empty() && !computed.is_given() {
+    } else if rule.test.text.contains(['\n', '\r']) && rule.message.is_empty() {
         rules.missing(message, "is required for a rule of several lines");
     }
     if computed.is_given() && rule.message_expression.text.is_empty() {
@@ -67,7 +72,14 @@ fn check_fields(entry: Node<'_>, rule: &Rule, site: Site<'_>, rules: &mut Rules<
     }
 }
 
-fn check_expression(node: Node<'_>, expression: &Expression, [this, old]: [&Type; 2], wanted: &str, site: Site<'_>, rules: &mut Rules<'_>) {
+fn check_expression(
+    node: Node<'_>,
+    expression: &Expression,
+    [this, old]: [&Type; 2],
+    wanted: &str,
+    site: Site<'_>,
+    rules: &mut Rules<'_>,
+) {
     let fault = match expression.program() {
         Ok(program) => match program.check_types(this.clone(), old.clone()) {
             Ok(found) if found.may_be(wanted) => return,
@@ -77,9 +89,9 @@ fn check_expression(node: Node<'_>, expression: &Expression, [this, old]: [&Type
         Err(Fault::Invalid(fault)) if !site.stored_rules.contains(expression.text.as_str()) => fault.clone(),
         // A stored rule may use functions that a new one may not yet.
         Err(fault) => {
- rules.report.unchecked(node, format!("this expression, because {fault}"));
- return;
-}
+            rules.report.unchecked(node, format!("this expression, because {fault}"));
+            return;
+        }
     };
     rules.reject(node, Cause::Invalid, "invalid-rule", format!("{} does not compile: {fault}", node.key()));
 }

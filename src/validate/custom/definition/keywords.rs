@@ -23,7 +23,9 @@ pub(super) fn check(node: Node<'_>, rules: &mut Rules<'_>) {
                 rules.forbidden(keyword, "must be one schema, not a list");
             }
             "type" if keyword.is_given() => rules.choice(keyword, "array|boolean|integer|number|object|string"),
-            "additionalProperties" if keyword.is_set() && keyword.bool() != Some(true) && is_used(node.get("properties")) => {
+            "additionalProperties"
+                if keyword.is_set() && keyword.bool() != Some(true) && is_used(node.get("properties")) =>
+            {
                 rules.forbidden(keyword, "cannot be used together with properties");
             }
             "pattern" => {

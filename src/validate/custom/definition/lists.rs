@@ -15,7 +15,9 @@ pub(super) fn is_keyed(node: Node<'_>) -> bool {
 
 pub(super) fn check(node: Node<'_>, rules: &mut Rules<'_>) {
     let (list_type, items) = (node.get(LIST_TYPE), node.get("items"));
-    for (marker, choices, kind) in [(node.get(MAP_TYPE), "atomic|granular", "object"), (list_type, "atomic|set|map", "array")] {
+    for (marker, choices, kind) in
+        [(node.get(MAP_TYPE), "atomic|granular", "object"), (list_type, "atomic|set|map", "array")]
+    {
         rules.choice(marker, choices);
         if marker.is_set() {
             expect(node.get("type"), kind, marker.key(), rules);

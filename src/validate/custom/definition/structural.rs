@@ -25,8 +25,18 @@ pub(super) struct Site<'a> {
     pub(super) schema: &'a Schema,
     /// Whether a value here can be matched with a stored one: it is in no list whose items lack keys.
     pub(super) is_correlatable: bool,
+    pub(super) part: Part,
     /// The expressions that the stored CRD has, which an update may keep.
     pub(super) stored_rules: &'a BTreeSet<&'a str>,
+}
+
+/// The part of an object that a schema is in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    Body,
+    /// `apiVersion`, `kind` or `metadata`.
+    Envelope,
+    EmbeddedEnvelope,
 }
 
 pub(super) fn check(version: Node<'_>, stored_rules: &BTreeSet<&str>, rules: &mut Rules<'_>) {
@@ -49,7 +59,8 @@ pub(super) fn check(version: Node<'_>, stored_rules: &BTreeSet<&str>, rules: &mu
     }
     let metadata = root.at("properties.metadata");
     rules.as_key(metadata, |rules| check_root_metadata(metadata, rules));
-    let site = Site { node: root, schema: &Schema::of_resource(root), is_correlatable: true, stored_rules };
+    let site =
+        Site { node: root, schema: &Schema::of_resource(root), is_correlatable: true, part: Part::Body, stored_rules };
     visit(site, &mut Meter::default(), rules);
 }
 
@@ -70,11 +81,13 @@ fn visit(site: Site<'_>, meter: &mut Meter, rules: &mut Rules<'_>) {
     for property in node.get("properties").members() {
         let Some(inner) = schema.properties.get(property.key()) else { continue };
         rules.as_key(property, |rules| {
+            let mut part = site.part;
             if schema.is_envelope(property.key()) {
+                part = if node.get(EMBEDDED).is_given() { Part::EmbeddedEnvelope } else { Part::Envelope };
                 let wanted = if property.key() == "metadata" { "object" } else { "string" };
                 rules.choice_as(property.get("type"), wanted, Cause::Invalid);
             }
-            visit(Site { node: property, schema: inner, ..site }, meter, rules);
+            visit(Site { node: property, schema: inner, part, ..site }, meter, rules);
         });
     }
     if let Some(inner) = schema.additional.as_ref().filter(|_| node.get("additionalProperties").is_map()) {

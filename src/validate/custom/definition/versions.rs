@@ -29,7 +29,9 @@ pub(super) fn check(spec: Node<'_>, old: Option<Node<'_>>, rules: &mut Rules<'_>
         rules.syntax(version.get("name"), names::letter_label);
         check_deprecation(version, rules);
         if !version.at("schema.openAPIV3Schema").is_set() {
-            rules.missing(version.at("schema.openAPIV3Schema"), "is required").under(version, ".schema.openAPIV3Schema");
+            rules
+                .missing(version.at("schema.openAPIV3Schema"), "is required")
+                .under(version, ".schema.openAPIV3Schema");
         }
     }
     // The server moves a part that every version shares to the top, and reports its faults there.

@@ -5,6 +5,11 @@ fn a_schema_must_be_structural() {
     for (schema, expected) in [
         ("{x-kubernetes-int-or-string: true, anyOf: [{type: integer}, {type: string}]}", ""),
         ("{type: object, properties: {a: {}}}", ".properties[a].type Required"),
+        (
+            "{type: object, x-kubernetes-embedded-resource: true, \
+             properties: {metadata: {type: object, properties: {labels: {type: object, default: {a: b}}}}}}",
+            "",
+        ),
         ("{type: array}", ".items Required"),
         ("{type: string, oneOf: [{type: string}]}", ".oneOf[0].type Forbidden"),
         ("{type: string, pattern: '(?=a)'}", ".pattern Invalid"),
@@ -18,7 +23,10 @@ fn a_schema_must_be_structural() {
              items: {type: object, properties: {a: {type: string}}}}",
             ".items.properties[a].default Required",
         ),
-        ("{type: object, x-kubernetes-validations: [{rule: has(self.a)}]}", ".x-kubernetes-validations[0].rule Invalid"),
+        (
+            "{type: object, x-kubernetes-validations: [{rule: has(self.a)}]}",
+            ".x-kubernetes-validations[0].rule Invalid",
+        ),
         ("{type: string, x-kubernetes-validations: [{rule: self}]}", ".x-kubernetes-validations[0].rule Invalid"),
         (
             "{type: array, items: {type: string, x-kubernetes-validations: [{rule: self == oldSelf}]}}",

@@ -24,7 +24,8 @@ fn pool(spec: &str) -> String {
 }
 
 fn judge(crd: Option<&str>, old: Option<&str>, object: &str) -> Judgement {
-    let setup = CheckerSetup { context: crd.map(source).into_iter().collect(), old: old.map(source).into_iter().collect() };
+    let setup =
+        CheckerSetup { context: crd.map(source).into_iter().collect(), old: old.map(source).into_iter().collect() };
     Checker::new(&setup, &CheckOptions::default()).unwrap().check(&source(object)).pop().unwrap()
 }
 
@@ -45,4 +46,3 @@ fn assert_creates(schema: &str, cases: &[(&str, &str)]) {
         assert_eq!(summary(&judge(Some(&crd(schema)), None, &pool(spec))), *expected, "{spec}");
     }
 }
-include!("/tmp/custom-scratch.rs");
