@@ -124,6 +124,11 @@ impl Schema {
         self.properties.get(key).or(self.additional.as_ref()).map(Box::as_ref)
     }
 
+    /// The schema of every value, if this is a map rather than an object with fields. `true` is not a schema.
+    pub(super) fn map_values(&self) -> Option<&Self> {
+        self.additional.as_deref().filter(|values| values.wanted.is_some() || values.preserves_unknown)
+    }
+
     /// Whether the member is one that every object has, which the schema need not declare.
     pub(super) fn is_envelope(&self, key: &str) -> bool {
         self.is_resource && matches!(key, "apiVersion" | "kind" | "metadata")

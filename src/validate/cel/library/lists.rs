@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::super::value::{List, Outcome};
+use super::super::list::List;
+use super::super::value::Outcome;
 use super::{Answer, Halt, Meter, Value, no_overload, operators};
 
 pub(super) fn call(name: &str, arguments: &[Value], meter: &mut Meter) -> Answer {

@@ -26,6 +26,9 @@ pub(super) fn check(site: Site<'_>, meter: &mut Meter, rules: &mut Rules<'_>) {
     if site.schema.rules.is_empty() {
         return;
     }
+    if site.schema.wanted.is_none() {
+        rules.invalid(site.node.get(RULES), "needs a schema that has a type");
+    }
     let this = meter.bytes(weight(site.node), 1).ok().and_then(|()| type_of(site.schema)).unwrap_or(Type::Dyn);
     for (entry, rule) in site.node.get(RULES).items().zip(&site.schema.rules) {
         check_fields(entry, rule, site, rules);
@@ -57,7 +60,7 @@ fn check_fields(entry: Node<'_>, rule: &Rule, site: Site<'_>, rules: &mut Rules<
         rules.missing(entry.get("rule"), "is required");
     } else if message.is_given() && (rule.message.is_empty() || rule.message.contains(['\n', '\r'])) {
         rules.invalid(message, "must be one line of text");
-    } else if rule.test.text.contains(['\n', '\r']) && rule.message.is_empty() && !computed.is_given() {
+    } else if rule.test.text.contains(['\n', '\r']) && rule.message.is_empty() {
         rules.missing(message, "is required for a rule of several lines");
     }
     if computed.is_given() && rule.message_expression.text.is_empty() {

@@ -5,6 +5,11 @@ fn a_schema_must_be_structural() {
     for (schema, expected) in [
         ("{x-kubernetes-int-or-string: true, anyOf: [{type: integer}, {type: string}]}", ""),
         ("{type: object, properties: {a: {}}}", ".properties[a].type Required"),
+        (
+            "{type: object, x-kubernetes-embedded-resource: true, \
+             properties: {metadata: {type: object, properties: {labels: {type: object, default: {a: b}}}}}}",
+            "",
+        ),
         ("{type: array}", ".items Required"),
         ("{type: string, oneOf: [{type: string}]}", ".oneOf[0].type Forbidden"),
         ("{type: string, pattern: '(?=a)'}", ".pattern Invalid"),

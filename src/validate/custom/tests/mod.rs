@@ -46,4 +46,3 @@ fn assert_creates(schema: &str, cases: &[(&str, &str)]) {
         assert_eq!(summary(&judge(Some(&crd(schema)), None, &pool(spec))), *expected, "{spec}");
     }
 }
-include!("/tmp/custom-scratch.rs");

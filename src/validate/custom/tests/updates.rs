@@ -35,6 +35,14 @@ fn faults_of_unchanged_values_are_forgiven() {
 }
 
 #[test]
+fn a_value_with_undeclared_fields_counts_as_changed() {
+    let schema = "{type: object, required: [a], x-kubernetes-preserve-unknown-fields: true}";
+    assert_updates(schema, &[("{}", "{}", ""), ("{b: 1}", "{b: 1}", "spec.a Required")]);
+    let crd = crd_with("schema: {openAPIV3Schema: {type: object, required: [a], properties: {spec: {type: integer}}}}");
+    assert_eq!(summary(&judge(Some(&crd), Some(&pool("1")), &pool("1"))), "a Required");
+}
+
+#[test]
 fn only_keyed_items_are_matched() {
     let items = "items: {type: object, properties: {k: {type: integer, maximum: 1}}}";
     let keyed = format!("{{type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [k], {items}}}");
