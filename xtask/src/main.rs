@@ -29,8 +29,9 @@ usage: cargo xtask TASK
                  vary manifests, and print where the module and a real API server disagree
   dist           leave the component, the Kubewarden policy and the npm tarball in dist/";
 
-/// The crates that only make sense as wasm, and this one.
-const NOT_NATIVE: [&str; 4] = ["kubeverdict-component", "kubeverdict-js", "kubeverdict-policy", "xtask"];
+/// The crates that only make sense as wasm, and the tools.
+const NOT_NATIVE: [&str; 5] =
+    ["kubeverdict-bench", "kubeverdict-component", "kubeverdict-js", "kubeverdict-policy", "xtask"];
 
 const TOUR: [(&str, &str); 3] = [
     ("Is it working across my clusters?", "merge examples/federated-deployment.yaml --reports examples/reports.yaml"),
@@ -144,8 +145,19 @@ fn lint() -> Result<()> {
 fn bench() -> Result<()> {
     let component = wasm::component(&Toolchain::find()?)?;
     // With the program, so that both share one release build of wasmtime.
-    cargo().args(["build", "--release", "--package", "kubeverdict-bench", "--package", "kubeverdict-cli"]).run()?;
-    Command::new(target().join("release/kubeverdict-bench")).arg(component).run()
+    cargo()
+        .args([
+            "build",
+            "--release",
+            "--bins",
+            "--examples",
+            "--package",
+            "kubeverdict-bench",
+            "--package",
+            "kubeverdict-cli",
+        ])
+        .run()?;
+    Command::new(target().join("release/examples/kubeverdict-bench")).arg(component).run()
 }
 
 fn dist() -> Result<()> {
