@@ -7,7 +7,9 @@ use serde_json::{Value as Json, json};
 use crate::support::{Policy, artefact, root};
 
 pub(crate) fn experiment(version: &str, parameter_type: &str) -> Json {
-    let job = json!({"apiVersion": "batch/v1", "kind": "Job", "spec": {"args": ["${trialParameters.rate}"]}});
+    let container = json!({"name": "train", "image": "train:1", "args": ["${trialParameters.rate}"]});
+    let pod = json!({"spec": {"restartPolicy": "Never", "containers": [container]}});
+    let job = json!({"apiVersion": "batch/v1", "kind": "Job", "spec": {"template": pod}});
     let template = match version {
         "v1beta1" => json!({
             "primaryContainerName": "train",

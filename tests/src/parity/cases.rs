@@ -123,7 +123,7 @@ pub(super) fn submitted_objects() -> Vec<Json> {
         .flat_map(|version| ["double", "float", "unknown", "😀"].map(|kind| experiment(version, kind)));
     let malformed =
         json!({"apiVersion": "kubeflow.org/v1beta1", "kind": "Experiment", "metadata": {"name": "a"}, "spec": [1]});
-    experiments.chain([malformed, json!({"kind": 1})]).collect()
+    experiments.chain([malformed, json!({"apiVersion": "kubeflow.org/v1beta1", "kind": 1})]).collect()
 }
 
 fn inputs() -> Vec<Source> {
