@@ -34,7 +34,10 @@ const NOT_NATIVE: [&str; 5] =
     ["kubeverdict-bench", "kubeverdict-component", "kubeverdict-js", "kubeverdict-policy", "xtask"];
 
 const TOUR: [(&str, &str); 3] = [
-    ("Is it working across my clusters?", "merge examples/federated-deployment.yaml --reports examples/reports.yaml"),
+    (
+        "Is it working across my clusters?",
+        "merge examples/federated-deployment.yaml --reports examples/reports.yaml --now 2026-01-01T09:05:00Z",
+    ),
     ("Why is this namespace stuck?", "explain namespace shop -f examples/stuck-namespace.yaml"),
     ("Will it be accepted, and will it work?", "check examples/experiment.yaml"),
 ];

@@ -43,7 +43,8 @@ pub(crate) fn health_style(health: Health) -> Style {
 fn reason(cluster: &ClusterHealth) -> String {
     match cluster.last_known.as_ref().map(|known| known.age_seconds) {
         Some(Some(age)) => {
-            let age = humantime::format_duration(Duration::from_secs(age));
+            let exact = humantime::format_duration(Duration::from_secs(age)).to_string();
+            let age = Vec::from_iter(exact.split(' ').take(2)).join(" ");
             format!("{}; its last known status is {age} old", cluster.reason)
         }
         Some(None) => format!("{}; its last known status has no date", cluster.reason),
