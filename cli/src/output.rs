@@ -41,18 +41,23 @@ impl Format {
         json: &impl Serialize,
         text: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
-        // Colours are taken out again where the output is not a terminal.
-        let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match self {
-            Self::Text => Box::new(anstream::stdout().lock()),
-            Self::Json => Box::new(io::stdout().lock()),
-        });
         match self {
-            Self::Text => text(&mut out)?,
-            Self::Json => {
-                serde_json::to_writer_pretty(&mut out, json)?;
-                writeln!(out)?;
-            }
+            Self::Text => print_text(text),
+            Self::Json => print_json(json),
         }
-        out.flush()
     }
+}
+
+/// Colours are taken out again where the output is not a terminal.
+pub(crate) fn print_text(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::new(anstream::stdout().lock());
+    write(&mut out)?;
+    out.flush()
+}
+
+pub(crate) fn print_json(json: &impl Serialize) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    serde_json::to_writer_pretty(&mut out, json)?;
+    writeln!(out)?;
+    out.flush()
 }

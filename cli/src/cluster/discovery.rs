@@ -86,6 +86,12 @@ impl Discovery {
         Ok(Self { resources, stale })
     }
 
+    /// The resource with exactly this name: `pods`, `deployments.apps`.
+    pub(crate) fn resource(&self, name: &str) -> Option<&ApiResource> {
+        let (plural, group) = name.split_once('.').unwrap_or((name, ""));
+        self.resources.iter().find(|resource| resource.plural == plural && resource.group == group)
+    }
+
     /// Takes what kubectl takes: a kind, a plural, a singular or a short name, with or without `.GROUP` or `.VERSION.GROUP`.
     pub(crate) fn find(&self, word: &str) -> Option<ApiResource> {
         let (name, qualifier) = word.split_once('.').unwrap_or((word, ""));

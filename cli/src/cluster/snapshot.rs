@@ -68,7 +68,7 @@ impl<'a> NamespaceReader<'a> {
                 let mut reading = Reading::default();
                 self.fetch(
                     &mut reading,
-                    CLUSTER_WIDE.iter().filter_map(|name| Some((self.resource(name)?, everything("")))),
+                    CLUSTER_WIDE.iter().filter_map(|name| Some((self.discovery.resource(name)?, everything("")))),
                 )
                 .await;
                 self.cluster_wide.insert(reading).clone()
@@ -108,7 +108,7 @@ impl<'a> NamespaceReader<'a> {
         let custom =
             self.discovery.resources.iter().filter(|resource| is_content(resource) && resource.group.contains('.'));
         let names = Vec::from_iter(custom.filter(is_here).map(ToString::to_string));
-        let definitions = self.resource("customresourcedefinitions.apiextensions.k8s.io");
+        let definitions = self.discovery.resource("customresourcedefinitions.apiextensions.k8s.io");
         self.fetch(reading, names.iter().filter_map(|name| Some((definitions?, Wanted::One { namespace: "", name }))))
             .await;
     }
@@ -144,10 +144,14 @@ impl<'a> NamespaceReader<'a> {
             wanted.push(("services", Wanted::One { namespace, name }));
             wanted.push(("endpointslices.discovery.k8s.io", Wanted::List { namespace, labels }));
         }
-        self.fetch(reading, wanted.into_iter().filter_map(|(name, wanted)| Some((self.resource(name)?, wanted)))).await;
+        self.fetch(
+            reading,
+            wanted.into_iter().filter_map(|(name, wanted)| Some((self.discovery.resource(name)?, wanted))),
+        )
+        .await;
         for resource in ["nodes", "customresourcedefinitions.apiextensions.k8s.io"]
             .into_iter()
-            .filter_map(|name| self.resource(name))
+            .filter_map(|name| self.discovery.resource(name))
         {
             reading.note_read(resource);
         }
@@ -179,10 +183,6 @@ impl<'a> NamespaceReader<'a> {
                 self.connection.list(&resource.collection_path(namespace), &labels, detail).await
             }
         }
-    }
-
-    fn resource(&self, name: &str) -> Option<&ApiResource> {
-        self.discovery.resources.iter().find(|resource| resource.to_string() == name)
     }
 }
 

@@ -136,7 +136,7 @@ impl Teardown<'_> {
     async fn delete(&mut self, deletions: &[Deletion]) {
         let (connection, discovery) = (self.connection, &self.reader.discovery);
         let delete = async |deletion: &Deletion| {
-            let resource = discovery.resources.iter().find(|resource| resource.to_string() == deletion.resource);
+            let resource = discovery.resource(&deletion.resource);
             let resource =
                 resource.ok_or_else(|| Failure::Unreachable("the cluster no longer serves it".to_owned()))?;
             connection

@@ -2,6 +2,7 @@
 
 mod batch;
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -13,7 +14,7 @@ use self::batch::Batch;
 use super::{Answer, Context};
 use crate::cluster::{self, OneCluster};
 use crate::input;
-use crate::output::{Format, Output};
+use crate::output::{Output, print_json, print_text};
 use crate::render::{BAD, GOOD, UNSURE, paint, reports};
 
 /// Say whether the cluster will accept each object, and whether it will then work
@@ -74,7 +75,8 @@ pub(crate) fn run(arguments: Arguments, output: Output, context: &Context) -> Re
     options.namespace = arguments.namespace;
     options.kubernetes_version = arguments.kubernetes_version;
 
-    let may_skip = |file: &PathBuf| arguments.skip_non_manifests || !arguments.paths.contains(file);
+    let named = BTreeSet::from_iter(&arguments.paths);
+    let may_skip = |file: &PathBuf| arguments.skip_non_manifests || !named.contains(file);
     let batch = Batch { engine: &*context.engine, options, may_skip: &may_skip, renders: output == Output::Text };
     let outcome = batch.check(&files, setup)?;
     ensure!(
@@ -84,11 +86,9 @@ pub(crate) fn run(arguments: Arguments, output: Output, context: &Context) -> Re
     );
 
     match output {
-        Output::Sarif => Format::Json.print(&reports::sarif(&outcome.results), |_| Ok(())),
-        Output::Junit => Format::Text.print(&(), |out| reports::junit(&outcome.results, out)),
-        Output::Github => {
-            Format::Text.print(&(), |out| reports::github(&outcome.results, out).and(summarise(&outcome, out)))
-        }
+        Output::Sarif => print_json(&reports::sarif(&outcome.results)),
+        Output::Junit => print_text(|out| reports::junit(&outcome.results, out)),
+        Output::Github => print_text(|out| reports::github(&outcome.results, out).and(summarise(&outcome, out))),
         _ => context.format.print(&outcome, |out| out.write_all(outcome.text.as_bytes()).and(summarise(&outcome, out))),
     }?;
     Ok(Answer::good_if(outcome.results.iter().all(|judgement| judgement.verdict == Verdict::Accepted)))
